@@ -1,0 +1,134 @@
+package value
+
+import (
+	"slices"
+	"time"
+)
+
+// Kind is the outermost shape of a type.
+type Kind uint8
+
+// The kinds. Path is a string that names a file; a Number may also be an int.
+const (
+	Any Kind = iota
+	Nil
+	Bool
+	Int
+	Number
+	String
+	Path
+	Date
+	Duration
+	List
+	Object
+)
+
+var kindNames = [...]string{"any", "nil", "bool", "int", "number", "string", "path", "date", "duration", "list", "object"}
+
+func (k Kind) String() string { return kindNames[k] }
+
+// KindNamed is the reverse of [Kind.String].
+func KindNamed(name string) (Kind, bool) {
+	i := slices.Index(kindNames[:], name)
+	return Kind(max(i, 0)), i >= 0
+}
+
+// Type describes values. One description serves the checker, the validation
+// of arguments and inputs, and the JSON Schema that a model sees.
+type Type struct {
+	Kind   Kind
+	Elem   *Type      // a list's elements; an object's entries besides Fields, nil if it has none
+	Fields []Property // an object's known entries
+	Enum   []any      // if not empty, the only values allowed
+}
+
+// Property is a named entry of an object.
+type Property struct {
+	Name     string
+	Type     *Type
+	Optional bool
+	Default  any // nil if there is none
+	Doc      string
+	Access   string // for a tool's paths: "read" or "write"
+}
+
+// The plain types. They are shared, and must not be changed.
+var (
+	AnyType      = &Type{Kind: Any}
+	NilType      = &Type{Kind: Nil}
+	BoolType     = &Type{Kind: Bool}
+	IntType      = &Type{Kind: Int}
+	NumberType   = &Type{Kind: Number}
+	StringType   = &Type{Kind: String}
+	DateType     = &Type{Kind: Date}
+	DurationType = &Type{Kind: Duration}
+)
+
+// ListType is a list of elem.
+func ListType(elem *Type) *Type { return &Type{Kind: List, Elem: elem} }
+
+// MapType is an object with any keys, each holding elem.
+func MapType(elem *Type) *Type { return &Type{Kind: Object, Elem: elem} }
+
+// ObjectType is an object with these entries and no others.
+func ObjectType(fields ...Property) *Type { return &Type{Kind: Object, Fields: fields} }
+
+// Field returns the entry called name, or nil.
+func (t *Type) Field(name string) *Property {
+	for i := range t.Fields {
+		if t.Fields[i].Name == name {
+			return &t.Fields[i]
+		}
+	}
+	return nil
+}
+
+// FieldNames lists the known entries in order.
+func (t *Type) FieldNames() []string {
+	names := make([]string, len(t.Fields))
+	for i, f := range t.Fields {
+		names[i] = f.Name
+	}
+	return names
+}
+
+// IsText reports whether values of t are strings.
+func (t *Type) IsText() bool { return t.Kind == String || t.Kind == Path }
+
+// IsNumeric reports whether values of t are numbers.
+func (t *Type) IsNumeric() bool { return t.Kind == Int || t.Kind == Number }
+
+// IsScalar reports whether t is known to be neither a list nor an object.
+func (t *Type) IsScalar() bool { return t.Kind != Any && t.Kind != List && t.Kind != Object }
+
+func (t *Type) String() string {
+	if t.Kind == List && t.Elem.Kind != Any {
+		return "list of " + t.Elem.String()
+	}
+	return t.Kind.String()
+}
+
+// KindOf is the kind of a value.
+func KindOf(v any) Kind {
+	switch v.(type) {
+	case nil:
+		return Nil
+	case bool:
+		return Bool
+	case int:
+		return Int
+	case float64:
+		return Number
+	case string:
+		return String
+	case time.Time:
+		return Date
+	case time.Duration:
+		return Duration
+	case []any:
+		return List
+	case Map:
+		return Object
+	}
+	return Any
+}

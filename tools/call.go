@@ -1,0 +1,48 @@
+package tools
+
+import (
+	"ax/engine/event"
+)
+
+// Call is what a tool may use of the run that calls it. Tools reach files only
+// through its methods, so that permissions and the journal see every access.
+// A Call with only Dir set works on its own, outside any run.
+type Call struct {
+	Dir   string   // absolute; relative paths start here
+	Env   []string // NAME=value, on top of the process's environment
+	Spill string   // the folder for output too large to hold; it may not exist yet
+	Run   Run      // nil outside a run
+}
+
+// Run is the run's side of a call.
+type Run interface {
+	// Touch must succeed before the first change to the world outside this
+	// process. From then on a crash leaves the step in doubt.
+	Touch() error
+	// Spawned notes a started process, so that a resume can end it if it survives a crash.
+	Spawned(process string)
+	// Emit shows progress. The run fills in the event's key and state.
+	Emit(event.Event)
+}
+
+// Touch is [Run.Touch].
+func (c *Call) Touch() error {
+	if c.Run == nil {
+		return nil
+	}
+	return c.Run.Touch()
+}
+
+// Spawned is [Run.Spawned].
+func (c *Call) Spawned(process string) {
+	if c.Run != nil {
+		c.Run.Spawned(process)
+	}
+}
+
+// Emit is [Run.Emit].
+func (c *Call) Emit(e event.Event) {
+	if c.Run != nil {
+		c.Run.Emit(e)
+	}
+}
