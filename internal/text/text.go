@@ -1,0 +1,141 @@
+// Package text is the one place that turns bytes into text, and back.
+package text
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
+)
+
+// ErrBinary reports data that is not text in any encoding.
+var ErrBinary = errors.New("it holds binary data, not text")
+
+// Encoding is how some text was stored. The zero value is UTF-8 without a BOM.
+type Encoding struct {
+	name  string
+	codec encoding.Encoding // nil for UTF-8
+	bom   string
+}
+
+// Decode reads data in the encoding that it is found to have, without its BOM.
+func Decode(data []byte) (string, Encoding, error) { return DecodeAs(data, "") }
+
+// DecodeAs reads data in the encoding called name; "" means [Decode]. A BOM
+// outranks the name. No byte is ever replaced or dropped: that is an error.
+func DecodeAs(data []byte, name string) (string, Encoding, error) {
+	e, err := named(name)
+	if err != nil {
+		return "", e, err
+	}
+	if marked, ok := byBOM(data); ok {
+		e = marked
+	} else if name == "" {
+		return detect(data)
+	}
+	s, err := e.decode(data[len(e.bom):])
+	return s, e, err
+}
+
+// Encode stores s as the decoded text was stored, BOM included.
+func (e Encoding) Encode(s string) ([]byte, error) {
+	if e.codec == nil {
+		return append([]byte(e.bom), s...), nil
+	}
+	encoder := e.codec.NewEncoder()
+	data, err := encoder.Bytes([]byte(s))
+	if err == nil {
+		return append([]byte(e.bom), data...), nil
+	}
+	for _, r := range s {
+		if _, err := encoder.String(string(r)); err != nil {
+			return nil, fmt.Errorf("%s has no %q (%U)", e, r, r)
+		}
+	}
+	return nil, err
+}
+
+// String is the encoding's name, which [DecodeAs] accepts.
+func (e Encoding) String() string {
+	if e.codec == nil {
+		return "UTF-8"
+	}
+	return e.name
+}
+
+func (e Encoding) decode(data []byte) (string, error) {
+	if e.codec == nil {
+		if utf8.Valid(data) {
+			return string(data), nil
+		}
+		valid := 0
+		for {
+			r, size := utf8.DecodeRune(data[valid:])
+			if r == utf8.RuneError && size <= 1 {
+				return "", e.damagedAfter(data[:valid])
+			}
+			valid += size
+		}
+	}
+	decoded, err := e.codec.NewDecoder().Bytes(data)
+	if err != nil {
+		return "", err
+	}
+	// The decoders put U+FFFD for what they cannot read, but a file may also hold a real one.
+	if before, _, found := bytes.Cut(decoded, []byte("\uFFFD")); found {
+		if again, err := e.codec.NewEncoder().Bytes(decoded); err != nil || !bytes.Equal(again, data) {
+			return "", e.damagedAfter(before)
+		}
+	}
+	return string(decoded), nil
+}
+
+func (e Encoding) damagedAfter(good []byte) error {
+	return fmt.Errorf("line %d is not valid %s: the text is damaged or in another encoding", bytes.Count(good, []byte("\n"))+1, e)
+}
+
+func byBOM(data []byte) (Encoding, bool) {
+	for _, mark := range [...]struct{ bom, name string }{
+		{"\xEF\xBB\xBF", "UTF-8"},
+		{"\xFF\xFE\x00\x00", "UTF-32LE"}, {"\x00\x00\xFE\xFF", "UTF-32BE"},
+		{"\xFF\xFE", "UTF-16LE"}, {"\xFE\xFF", "UTF-16BE"},
+	} {
+		if bytes.HasPrefix(data, []byte(mark.bom)) {
+			e, _ := named(mark.name)
+			e.bom = mark.bom
+			return e, true
+		}
+	}
+	return Encoding{}, false
+}
+
+func named(name string) (Encoding, error) {
+	label := strings.ToLower(strings.TrimSpace(name))
+	switch strings.NewReplacer("-", "", "_", "", " ", "").Replace(label) {
+	case "", "utf8", "utf8sig", "utf8bom":
+		return Encoding{}, nil
+	case "utf16", "utf16le":
+		return Encoding{name: "UTF-16LE", codec: unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)}, nil
+	case "utf16be":
+		return Encoding{name: "UTF-16BE", codec: unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)}, nil
+	case "utf32", "utf32le":
+		return Encoding{name: "UTF-32LE", codec: utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)}, nil
+	case "utf32be":
+		return Encoding{name: "UTF-32BE", codec: utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)}, nil
+	case "cp949", "ms949", "uhc", "euckr", "windows949":
+		label, name = "euc-kr", "CP949" // x/text's EUC-KR is the whole of CP949
+	case "cp932":
+		label = "shift_jis"
+	}
+	codec, err := htmlindex.Get(label)
+	if err != nil || codec == encoding.Replacement {
+		return Encoding{}, fmt.Errorf("unknown encoding %q (such as: utf-8, cp949, utf-16le, windows-1252, shift_jis)", name)
+	}
+	return Encoding{name: name, codec: codec}, nil
+}
