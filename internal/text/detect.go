@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/wlynxg/chardet/consts"
@@ -40,22 +41,26 @@ func detect(data []byte) (string, Encoding, error) {
 	}
 	sample := data[slices.IndexFunc(data, func(b byte) bool { return b >= utf8.RuneSelf }):]
 	sample = sample[:min(len(sample), sampleSize)]
-	for _, p := range []probe.Probe{
-		probe.NewCP949Probe(), probe.NewGB2312Probe(), probe.NewBig5Probe(),
-		// Only the embedded part of these: their own Feed panics on some input.
-		&probe.NewSJISProbe().MultiByteCharSetProbe, &probe.NewEUCJPProbe().MultiByteCharSetProbe,
-	} {
-		if p.Feed(sample) != consts.NotMeProbingState && p.GetConfidence() > confident {
-			return DecodeAs(data, p.CharSetName())
+	if sure(probe.NewCP949Probe(), sample) {
+		return DecodeAs(data, "CP949")
+	}
+	// The Japanese probes' own Feed panics on some input; the part that they embed does not.
+	if sure(&probe.NewSJISProbe().MultiByteCharSetProbe, sample) {
+		return DecodeAs(data, "Shift_JIS")
+	}
+	korean, e, err := DecodeAs(data, "CP949")
+	// These share CP949's byte ranges, and would claim a few Korean words by chance.
+	if err != nil || strings.ContainsFunc(korean, func(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana) }) {
+		switch {
+		case sure(&probe.NewEUCJPProbe().MultiByteCharSetProbe, sample):
+			return DecodeAs(data, "EUC-JP")
+		case sure(probe.NewGB2312Probe(), sample):
+			return DecodeAs(data, "GB18030")
+		case sure(probe.NewBig5Probe(), sample):
+			return DecodeAs(data, "Big5")
 		}
 	}
-	return undecided(data, sample)
-}
-
-// undecided settles what the probes cannot: they need four common characters.
-// Such text is taken for CP949 if it can be, and else for Windows-1252.
-func undecided(data, sample []byte) (string, Encoding, error) {
-	korean, e, err := DecodeAs(data, "CP949")
+	// The probes need four common characters. Text with fewer is CP949 if it can be, or else Western.
 	if err == nil && apartFromLatin().MatchString(korean) {
 		return korean, e, nil
 	}
@@ -81,10 +86,15 @@ func undecided(data, sample []byte) (string, Encoding, error) {
 	return "", Encoding{}, errUnknown
 }
 
+func sure(p probe.Probe, sample []byte) bool {
+	return p.Feed(sample) != consts.NotMeProbingState && p.GetConfidence() > confident
+}
+
 // apartFromLatin finds a character that is no part of a Latin word. Western
 // text such as "it’s" can be valid CP949, but then it has none.
+// The two syllables, which no Korean word has, are "°C" and "°F".
 var apartFromLatin = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(^|[^A-Za-z])[^\x00-\x7F]([^A-Za-z]|$)`)
+	return regexp.MustCompile(`(^|[^A-Za-z])[^\x00-\x7F캜캟]([^A-Za-z]|$)`)
 })
 
 // hasCommonHangul reports whether valid CP949 holds one of the 2,350 everyday syllables.

@@ -46,8 +46,8 @@ func TestDecodeAndEncodeAgain(t *testing.T) {
 		{"Windows-1252", charmap.Windows1252, []string{
 			"café", "it’s", "Größe", "Informação", "Ärger", "Müller;Straße;5 €\r\n", "“quoted” – dash…", "20°C", "¿Qué año?", "Été à Zürich",
 		}},
-		{"SHIFT_JIS", japanese.ShiftJIS, []string{"これは日本語の文章です。今日は会議がありますので、資料を用意してください。"}},
-		{"GB2312", simplifiedchinese.GBK, []string{"这是一个中文的句子，我们今天有一个会议，请大家准备好工作的文件。"}},
+		{"Shift_JIS", japanese.ShiftJIS, []string{"これは日本語の文章です。今日は会議がありますので、資料を用意してください。"}},
+		{"GB18030", simplifiedchinese.GBK, []string{"这是一个中文的句子，我们今天有一个会议，请大家准备好工作的文件。"}},
 	} {
 		for _, want := range c.samples {
 			data := stored(t, c.codec, want)
