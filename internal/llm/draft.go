@@ -1,0 +1,105 @@
+package llm
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"ax/dsl/value"
+)
+
+// Draft gathers a reply from the pieces of a stream.
+type Draft struct {
+	Usage Usage
+
+	request       *Request
+	show          func(Piece)
+	size          int // of all that was added
+	content       thinkSplitter
+	thinking      strings.Builder
+	thinkingField string
+	calls         callList
+}
+
+// NewDraft starts the reply to request.
+func NewDraft(request *Request, show func(Piece)) *Draft {
+	return &Draft{request: request, show: show}
+}
+
+// AddText adds to the answer, in which a server may have left the model's thinking.
+func (d *Draft) AddText(text string) {
+	d.size += len(text)
+	d.content.add(text, d.show)
+}
+
+// AddThinking adds to the thinking that the server sent apart, under the name field.
+func (d *Draft) AddThinking(field, text string) {
+	if text == "" {
+		return
+	}
+	d.size += len(text)
+	d.thinkingField = field
+	d.thinking.WriteString(text)
+	d.show(Piece{Text: text, Thinking: true})
+}
+
+// AddCall adds a whole tool call.
+func (d *Draft) AddCall(id, name, arguments string) {
+	d.size += callOverhead + len(id) + len(name) + len(arguments)
+	d.calls.start(Fragment{ID: id, Name: name}).arguments.WriteString(arguments)
+}
+
+// AddFragment adds a part of a tool call.
+func (d *Draft) AddFragment(f Fragment) {
+	before := len(d.calls)
+	d.calls.add(f)
+	d.size += callOverhead*(len(d.calls)-before) + len(f.Name) + len(f.Arguments)
+}
+
+// callOverhead makes the limit on a reply's size a limit on its number of calls too.
+const callOverhead = MaxReplyBytes / 1000
+
+// Reply ends the draft. The server's reason counts only as far as the content bears it out.
+func (d *Draft) Reply(reason Finish) *Reply {
+	thinking, text := d.content.finish(d.thinking.Len() > 0, d.show)
+	message := &Message{Role: Assistant, Text: text, Thinking: cmp.Or(d.thinking.String(), thinking), ThinkingField: d.thinkingField}
+	for i, c := range d.calls {
+		call := Call{ID: c.id, Name: d.toolName(c.name)}
+		call.Arguments, call.Problem = parseArguments(c.arguments.String(), reason == Length && i == len(d.calls)-1)
+		if call.ID == "" || slices.ContainsFunc(message.Calls, func(earlier Call) bool { return earlier.ID == call.ID }) {
+			// Not random, so that the same reply makes the same conversation.
+			call.ID = shortHash(len(d.request.Messages), i, c.name, c.arguments.String())
+		}
+		message.Calls = append(message.Calls, call)
+	}
+	switch {
+	case reason == Length, reason == Refused:
+	case len(message.Calls) > 0:
+		reason = Calls
+	case text == "":
+		reason = Empty
+	case reason == Calls:
+		reason = Other
+	}
+	if d.Usage.Input <= 0 {
+		d.Usage.Input = d.request.InputTokens
+	}
+	if d.Usage.Output <= 0 {
+		d.Usage.Output = message.Tokens() - tokensOfMarkup
+	}
+	return &Reply{Message: message, Finish: reason, Usage: d.Usage}
+}
+
+// toolName is the offered tool that the model meant, or else the name as it came.
+func (d *Draft) toolName(sent string) string {
+	name := sent
+	for _, tool := range d.request.Tools {
+		switch wire := WireName(tool.Name); sent {
+		case wire:
+			return tool.Name
+		case wire + wire: // a proxy joined two chunks that each held the whole name
+			name = tool.Name
+		}
+	}
+	return value.Shorten(name, 2*longestWireName)
+}

@@ -1,0 +1,203 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"ax/dsl/value"
+	"ax/engine/failure"
+)
+
+const (
+	longestQuote = 400
+	mostListed   = 20
+	longestWait  = 24 * time.Hour
+)
+
+// Refusal is an answer, but not the one that was asked for.
+type Refusal struct {
+	Status  int    // 200 if it came inside a successful response
+	Text    string // the server's own words
+	Failure *failure.Error
+}
+
+func (r *Refusal) Error() string { return r.Failure.Message }
+func (r *Refusal) Unwrap() error { return r.Failure }
+
+// NoSuchModel reports whether err is a server's way of saying that it lacks the model.
+func NoSuchModel(err error) bool {
+	r, ok := errors.AsType[*Refusal](err)
+	if !ok || r.Status != http.StatusNotFound && r.Status != http.StatusBadRequest {
+		return false
+	}
+	text := strings.ToLower(r.Text)
+	return strings.Contains(text, "model") && containsAny(text, "not found", "not exist", "invalid model")
+}
+
+// symptoms sort an error by its text, where its status would mislead. The first match wins.
+var symptoms = []struct {
+	phrases []string
+	kind    failure.Kind
+	advice  string
+}{
+	{[]string{
+		"maximum context length", "exceeds the available context size", "exceed_context_size", "greater than the context length",
+		"longer than the context length", "exceeds the context length", "exceeds the context window", "context_length_exceeded",
+		"prompt is too long", "request_too_large", "exceeds the maximum number of tokens", "longer than the maximum model length",
+		"no user query found in messages", // Ollama dropped the task to make room
+	}, failure.Overflow, "The request does not fit the model's window: send less, or use a larger context"},
+	{[]string{"--enable-auto-tool-choice", "--tool-call-parser"}, failure.Model,
+		"Restart vLLM with --enable-auto-tool-choice and the --tool-call-parser for this model"},
+	{[]string{"--jinja"}, failure.Model, "Restart llama-server with --jinja"},
+	{[]string{"does not support tools"}, failure.Model, "Choose a model that supports tools"},
+	{[]string{"image input is not supported"}, failure.Model, "Choose a model that reads images"},
+	{[]string{"requires more system memory"}, failure.Model, "Choose a smaller model, or lower the provider's context"},
+	{[]string{"insufficient_quota"}, failure.Model, "Check the account's billing"},
+	// These are about the request, so it would fail again unchanged.
+	{[]string{"failed to parse tool call arguments", "jinja exception", "invalid json schema"}, failure.Model, ""},
+	// These are about one generation, and the next may be better.
+	{[]string{"error parsing tool call", "xml syntax error", "failed to parse input at pos"}, failure.Unavailable, ""},
+}
+
+// Refusal classifies an error body. A status of 200 means that it came in mid-stream.
+func (s *Server) Refusal(status int, body []byte) *Refusal {
+	parsed, _ := value.ParseJSON(body)
+	text, code := errorText(parsed)
+	text = s.quote(cmp.Or(text, string(body), http.StatusText(status)))
+	heading := fmt.Sprintf("answered %d", status)
+	if status == http.StatusOK {
+		heading, status = "failed in mid-reply", cmp.Or(code, status)
+	}
+	kind, advice := classify(status, strings.ToLower(string(body)))
+	message := fmt.Sprintf("%s %s: %s", s.Address(), heading, text)
+	if advice != "" {
+		message = strings.TrimSuffix(message, ".") + ". " + advice
+	}
+	return &Refusal{status, text, &failure.Error{Kind: kind, Message: message}}
+}
+
+func classify(status int, body string) (kind failure.Kind, advice string) {
+	for _, symptom := range symptoms {
+		if containsAny(body, symptom.phrases...) {
+			return symptom.kind, symptom.advice
+		}
+	}
+	switch {
+	case status == http.StatusTooManyRequests:
+		return failure.RateLimit, ""
+	case status == http.StatusRequestEntityTooLarge:
+		return failure.Overflow, "Send less"
+	case status == http.StatusUnauthorized, status == http.StatusForbidden:
+		return failure.Model, "Check the provider's api_key"
+	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed:
+		return failure.Model, "Check the provider's kind and url"
+	case status == http.StatusOK, status == http.StatusRequestTimeout, status == http.StatusConflict,
+		status >= http.StatusInternalServerError && status != http.StatusNotImplemented:
+		return failure.Unavailable, ""
+	}
+	return failure.Model, ""
+}
+
+// errorText finds the message, and any HTTP status, in the shapes that servers give their errors.
+func errorText(body any) (text string, status int) {
+	switch body := body.(type) {
+	case string:
+		return body, 0
+	case []any:
+		if len(body) > 0 {
+			return errorText(body[0])
+		}
+	case value.Map:
+		if code := value.Field[int](body, "code"); code >= 400 && code < 600 {
+			status = code
+		}
+		for _, name := range []string{"message", "error", "detail"} {
+			if text, inner := errorText(body.Get(name)); text != "" {
+				return text, cmp.Or(inner, status)
+			}
+		}
+	}
+	return "", status
+}
+
+// Foreign is the error for an answer in some other protocol, such as a proxy's log-in page.
+func (s *Server) Foreign(answer []byte) error {
+	text := s.quote(string(answer))
+	return &Refusal{http.StatusOK, text, failure.New(failure.Model,
+		"%s does not answer as this kind of model server does: check the provider's kind and url. It sent: %s", s.Address(), value.Shorten(text, 100))}
+}
+
+// CutShort is the error for a stream that ended before the reply did.
+func (s *Server) CutShort() error {
+	return failure.New(failure.Unavailable, "the reply from %s ended before it was complete", s.Address())
+}
+
+// quote makes a server's text one short line. Some servers repeat the key that they reject.
+func (s *Server) quote(text string) string {
+	if s.APIKey != "" {
+		text = strings.ReplaceAll(text, s.APIKey, "***")
+	}
+	return value.Shorten(strings.Join(strings.Fields(text), " "), longestQuote)
+}
+
+func (s *Server) unreachable(ctx context.Context, err error) error {
+	if known, ok := errors.AsType[*failure.Error](err); ok {
+		return known // the client's own refusal to connect
+	}
+	if wrapper, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapper.Err
+	}
+	dial, _ := errors.AsType[*net.OpError](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	switch {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case dial != nil && (dial.Op == "dial" || dial.Op == "proxyconnect"):
+		return failure.New(failure.Model, "no model server answers at %s (%v). %s", s.Address(), dial.Err, s.IfAbsent)
+	case untrusted:
+		return failure.New(failure.Model, "the certificate of %s is not trusted (%v). Add its authority to this computer's trusted certificates", s.Address(), err)
+	case errors.Is(err, http.ErrSchemeMismatch):
+		return failure.New(failure.Model, "%s speaks plain HTTP: write the provider's url with http://", s.Address())
+	}
+	return s.broken(ctx, err)
+}
+
+func retryAfter(header http.Header) time.Duration {
+	text, seconds := header.Get("Retry-After"), 0.0
+	if n, err := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); err == nil {
+		seconds = n / 1000
+	} else if n, err := strconv.ParseFloat(text, 64); err == nil {
+		seconds = n
+	} else if date, err := http.ParseTime(text); err == nil {
+		seconds = time.Until(date).Seconds()
+	}
+	if seconds > 0 {
+		return time.Duration(min(seconds, longestWait.Seconds()) * float64(time.Second))
+	}
+	return 0
+}
+
+// List names models in a message.
+func List(names []string) string {
+	switch {
+	case len(names) == 0:
+		return "none"
+	case len(names) > mostListed:
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:mostListed], ", "), len(names)-mostListed)
+	}
+	return strings.Join(names, ", ")
+}
+
+func containsAny(text string, phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
+}

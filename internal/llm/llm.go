@@ -1,0 +1,119 @@
+// Package llm is what every model provider shares: the types of a turn, the
+// HTTP exchange, the assembly of a streamed reply, and the sorting of errors
+// into failure kinds. Each protocol is a sub-package.
+//
+// Nothing here retries: that is a playbook's choice, made by the kind.
+package llm
+
+import (
+	"context"
+	"slices"
+
+	"ax/dsl/value"
+)
+
+// Provider is one model server. Its methods are safe for concurrent use.
+type Provider interface {
+	// Choose names the model to use when the user named none.
+	Choose(ctx context.Context) (string, error)
+	// Describe asks the server about a model. Callers keep the answer, since
+	// a window that changes between requests makes a server reload the model.
+	Describe(ctx context.Context, name string) (*Model, error)
+	// Chat runs one turn, and passes each piece to show as it arrives.
+	Chat(ctx context.Context, request *Request, show func(Piece)) (*Reply, error)
+	// Status sums up the server in a line.
+	Status(ctx context.Context) (string, error)
+}
+
+// Capability is something that a model can do.
+type Capability string
+
+// The capabilities that ax asks about.
+const (
+	Completion Capability = "completion"
+	ToolUse    Capability = "tools"
+	Vision     Capability = "vision"
+	Reasoning  Capability = "thinking"
+)
+
+// Model is what a server says of one model.
+type Model struct {
+	Name         string
+	WireName     string       // what requests call it
+	Family       string       // its architecture, if known
+	Window       int          // in tokens; 0 if unknown
+	Capabilities []Capability // empty if unknown
+	CutsSilently bool         // the server would drop input that does not fit, and not say so
+	Unlisted     bool         // the server lists its models, and not this one; a gateway may serve it all the same
+}
+
+// Has reports whether the model is known to have c.
+func (m *Model) Has(c Capability) bool { return slices.Contains(m.Capabilities, c) }
+
+// Lacks reports whether the model is known not to have c.
+func (m *Model) Lacks(c Capability) bool { return len(m.Capabilities) > 0 && !m.Has(c) }
+
+// Effort is how much a model should think. The zero Effort leaves it to the model.
+type Effort string
+
+// The efforts.
+const (
+	ThinkOff    Effort = "false"
+	ThinkOn     Effort = "true"
+	ThinkLow    Effort = "low"
+	ThinkMedium Effort = "medium"
+	ThinkHigh   Effort = "high"
+)
+
+// Level is e for models that cannot turn thinking off or on, only down or up.
+func (e Effort) Level() string {
+	switch e {
+	case ThinkOff:
+		return string(ThinkLow)
+	case "", ThinkOn:
+		return string(ThinkMedium)
+	}
+	return string(e)
+}
+
+// Request is one turn.
+type Request struct {
+	Model       *Model
+	System      string // the only system message: many chat templates refuse a second
+	Messages    []*Message
+	Tools       []*Tool
+	Schema      value.Map // if not empty, the JSON Schema that the server holds the reply to
+	Temperature *float64
+	MaxTokens   int // 0 for no limit
+	Think       Effort
+	InputTokens int // the caller's estimate of all the above
+}
+
+// Piece is a part of a reply that is still arriving.
+type Piece struct {
+	Text     string
+	Thinking bool
+}
+
+// Finish says why a reply ended.
+type Finish string
+
+// The reasons. Only Stop and Calls are a whole answer.
+const (
+	Stop    Finish = "stop"
+	Calls   Finish = "calls"
+	Length  Finish = "length"
+	Empty   Finish = "empty"
+	Refused Finish = "refused"
+	Other   Finish = "other"
+)
+
+// Usage counts the tokens of a turn.
+type Usage struct{ Input, Output int }
+
+// Reply is a model's answer.
+type Reply struct {
+	Message *Message
+	Finish  Finish
+	Usage   Usage // estimated, if the server gave none
+}

@@ -1,0 +1,150 @@
+package openai
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"ax/engine/failure"
+	"ax/internal/llm"
+)
+
+// served is an entry of a list of models. The lengths that a model was trained
+// for are left out on purpose: the server may have loaded it with less.
+type served struct {
+	ID           string `json:"id"`
+	Owner        string `json:"owned_by"`
+	VLLMWindow   int    `json:"max_model_len"`
+	StudioWindow int    `json:"loaded_context_length"`
+	Meta         struct {
+		Window int `json:"n_ctx"`
+	} `json:"meta"`
+}
+
+type modelList []served
+
+func (l modelList) names() []string {
+	names := make([]string, len(l))
+	for i, m := range l {
+		names[i] = m.ID
+	}
+	return names
+}
+
+// window is 0 if the list does not say. A server of one model may answer to any name.
+func (l modelList) window(name string) int {
+	for _, m := range l {
+		if m.ID == name || len(l) == 1 {
+			return cmp.Or(m.VLLMWindow, m.Meta.Window, m.StudioWindow)
+		}
+	}
+	return 0
+}
+
+func list(ctx context.Context, server *llm.Server, path string) (modelList, error) {
+	var answer struct {
+		Data modelList `json:"data"`
+	}
+	err := server.Get(ctx, path, &answer)
+	return answer.Data, err
+}
+
+// Choose takes the server's model, if it has just one for chat.
+func (p *Provider) Choose(ctx context.Context) (string, error) {
+	models, err := list(ctx, &p.server, "models")
+	if err != nil {
+		return "", err
+	}
+	names := slices.DeleteFunc(models.names(), func(name string) bool { return strings.Contains(strings.ToLower(name), "embed") })
+	if len(names) != 1 || names[0] == "" {
+		return "", failure.New(failure.Model, "no model is named: set `model: PROVIDER/MODEL` in config.yaml, or pass --model. %s serves: %s", p.server.Address(), llm.List(names))
+	}
+	return names[0], nil
+}
+
+// Describe implements [llm.Provider].
+func (p *Provider) Describe(ctx context.Context, name string) (*llm.Model, error) {
+	model := &llm.Model{Name: name, WireName: name, Window: p.options.Window}
+	models, err := list(ctx, &p.server, "models")
+	// A gateway may keep its list to itself and still chat.
+	if refusal, ok := errors.AsType[*llm.Refusal](err); err != nil && (!ok || refusal.Failure.Kind != failure.Model) {
+		return nil, err
+	}
+	if err := p.refuseOllama(ctx, models); err != nil {
+		return nil, err
+	}
+	anyName := len(models) == 0 || len(models) == 1 && models[0].Owner == "llamacpp"
+	model.Unlisted = !anyName && !slices.Contains(models.names(), name)
+	model.Window = cmp.Or(model.Window, models.window(name))
+	if model.Window == 0 && !p.options.Hosted {
+		model.Window = p.loadedWindow(ctx, name)
+	}
+	return model, nil
+}
+
+// root is the server without /v1, where each program keeps its own API.
+func (p *Provider) root() *llm.Server {
+	root, address := p.server, *p.server.URL
+	address.Path = strings.TrimSuffix(address.Path, "/v1")
+	root.URL = &address
+	return &root
+}
+
+// loadedWindow asks as llama.cpp, and then as LM Studio, would be asked.
+func (p *Provider) loadedWindow(ctx context.Context, name string) int {
+	var props struct {
+		Settings struct {
+			Window int `json:"n_ctx"`
+		} `json:"default_generation_settings"`
+	}
+	llama := p.root()
+	llama.URL.RawQuery = url.Values{"model": {name}}.Encode()
+	if llama.Get(ctx, "props", &props) == nil && props.Settings.Window > 0 {
+		return props.Settings.Window
+	}
+	models, _ := list(ctx, p.root(), "api/v0/models")
+	return models.window(name)
+}
+
+// refuseOllama stops a mistake that would lose input, and could send it to Ollama's cloud.
+func (p *Provider) refuseOllama(ctx context.Context, models modelList) error {
+	if !slices.ContainsFunc(models, func(m served) bool { return m.Owner == "library" }) {
+		return nil
+	}
+	var answer struct {
+		Version string `json:"version"`
+	}
+	root := p.root()
+	if root.Get(ctx, "api/version", &answer) != nil || answer.Version == "" {
+		return nil
+	}
+	return failure.New(failure.Model, "%s is Ollama, which at this address cuts long prompts without saying so. Give the provider `kind: ollama` and `url: %s`", p.server.Address(), root.Address())
+}
+
+// Status implements [llm.Provider].
+func (p *Provider) Status(ctx context.Context) (string, error) {
+	models, err := list(ctx, &p.server, "models")
+	if err == nil {
+		err = p.refuseOllama(ctx, models)
+	}
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%s serves: %s", p.server.Address(), llm.List(models.names())), nil
+}
+
+// explain turns "not found" into the models that there are.
+func (p *Provider) explain(ctx context.Context, name string, err error) error {
+	if !llm.NoSuchModel(err) {
+		return err
+	}
+	models, listErr := list(ctx, &p.server, "models")
+	if listErr != nil {
+		return err
+	}
+	return failure.New(failure.Model, "%s has no model %q. Use one that it serves: %s", p.server.Address(), name, llm.List(models.names()))
+}

@@ -1,0 +1,85 @@
+// Package model gives playbooks their models: it finds the one that a name
+// means, keeps conversations, and provides the node model_turn.
+package model
+
+import (
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"ax/engine/failure"
+	"ax/internal/llm"
+	"ax/internal/llm/ollama"
+	"ax/internal/llm/openai"
+)
+
+// Settings are the model settings of the configuration. The zero Settings use the local Ollama.
+type Settings struct {
+	Model      string // PROVIDER/MODEL, for turns that name none
+	Providers  map[string]Provider
+	AllowCloud bool
+}
+
+// Provider is an entry of `providers` in config.yaml.
+type Provider struct {
+	Kind              string        `json:"kind" enum:"ollama,vllm,openai" doc:"vllm is any self-hosted OpenAI-compatible server"`
+	URL               string        `json:"url,omitempty" doc:"The server's address, such as http://127.0.0.1:8000/v1"`
+	APIKey            string        `json:"api_key,omitempty" doc:"Sent to this server only"`
+	Context           int           `json:"context,omitempty" doc:"The window in tokens; else it is asked of the server"`
+	KeepAlive         string        `json:"keep_alive,omitempty" doc:"How long Ollama keeps the model loaded, such as 30m; -1 is for ever"`
+	FirstTokenTimeout time.Duration `json:"first_token_timeout,omitempty" doc:"The longest wait for a reply to start"`
+	IdleTimeout       time.Duration `json:"idle_timeout,omitempty" doc:"The longest pause within a reply"`
+	Price             Price         `json:"price,omitempty" doc:"The cost of a million tokens"`
+}
+
+// Price is the cost of a million tokens, in any currency.
+type Price struct {
+	Input  float64 `json:"input,omitempty"`
+	Output float64 `json:"output,omitempty"`
+}
+
+func (p Price) of(usage llm.Usage) float64 {
+	return (p.Input*float64(usage.Input) + p.Output*float64(usage.Output)) / 1e6
+}
+
+const openAIURL = "https://api.openai.com/v1"
+
+// open does no I/O.
+func (p Provider) open(client *http.Client, allowCloud bool) (provider llm.Provider, err error) {
+	if p.Context < 0 {
+		return nil, failure.New(failure.Model, "context is %d, and must be a number of tokens", p.Context)
+	}
+	server := llm.Server{Client: client, APIKey: strings.TrimSpace(p.APIKey), FirstToken: p.FirstTokenTimeout, Idle: p.IdleTimeout}
+	switch p.Kind {
+	case "ollama":
+		if p.URL == "" {
+			p.URL = os.Getenv("OLLAMA_HOST")
+		}
+		server.URL, err = ollama.ParseHost(p.URL)
+		return ollama.New(server, ollama.Options{Window: p.Context, KeepAlive: p.KeepAlive, AllowCloud: allowCloud}), err
+	case "vllm", "openai":
+		if p.URL == "" && p.Kind == "openai" {
+			if !allowCloud {
+				return nil, failure.New(failure.Denied, "prompts to OpenAI would leave this network. Set `mode: external`, or give the url of your own server")
+			}
+			p.URL = openAIURL
+		}
+		server.URL, err = openai.ParseURL(p.URL)
+		return openai.New(server, openai.Options{Hosted: p.Kind == "openai", Window: p.Context}), err
+	}
+	return nil, failure.New(failure.Model, "unknown kind %q (choose from: ollama, vllm, openai)", p.Kind)
+}
+
+// familyWindow is the window of a model of which neither the settings nor the server say.
+func familyWindow(name string) int {
+	switch name = strings.ToLower(name); {
+	case strings.Contains(name, "claude"):
+		return 200_000
+	case strings.Contains(name, "gemini"):
+		return 1_000_000
+	case strings.Contains(name, "gpt-4"), strings.Contains(name, "gpt-5"), strings.Contains(name, "deepseek"):
+		return 128_000
+	}
+	return 32_768
+}
