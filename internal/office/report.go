@@ -1,0 +1,228 @@
+package office
+
+import (
+	"archive/zip"
+	"bufio"
+	"compress/flate"
+	"context"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"ax/dsl/value"
+	"ax/engine/failure"
+)
+
+// Report is a sheet to write: one table, with an optional title and totals row.
+type Report struct {
+	Name    string
+	Title   string
+	Columns []Column
+	Rows    [][]any // of nil, bool, int, float64, string, time.Time and Formula; none is longer than Columns
+}
+
+// Column describes a column of a [Report].
+type Column struct {
+	Name   string
+	Format string // Excel's format code; chosen from the values if empty
+	Total  any    // for the totals row: a label, or the column's sum as an int or a float64
+}
+
+// Formula is a cell to be calculated, without its =.
+type Formula string
+
+// Validate checks the reports against Excel's limits.
+func Validate(reports []Report) error {
+	names := map[string]bool{}
+	for _, r := range reports {
+		switch {
+		case strings.TrimSpace(r.Name) == "" || textLength(r.Name) > maxSheetName:
+			return failure.New(failure.Input, "the sheet name %q must have 1 to %d characters", r.Name, maxSheetName)
+		case strings.ContainsAny(r.Name, `:\/?*[]`) || strings.ContainsFunc(r.Name, unwritable) || strings.ContainsAny(r.Name, "\t\n"):
+			return failure.New(failure.Input, `the sheet name %q may not contain : \ / ? * [ ] or a control character`, r.Name)
+		case strings.Trim(r.Name, "'") != r.Name:
+			return failure.New(failure.Input, "the sheet name %q may not start or end with an apostrophe", r.Name)
+		case strings.EqualFold(r.Name, "History"):
+			return failure.New(failure.Input, "Excel keeps the sheet name %q for itself", r.Name)
+		case names[strings.ToLower(r.Name)]:
+			return failure.New(failure.Input, "two sheets are called %q", r.Name)
+		case len(r.Columns) > MaxColumns:
+			return failure.New(failure.Limit, "sheet %q has %d columns; Excel's limit is %d", r.Name, len(r.Columns), MaxColumns)
+		case r.lastRow() > MaxRows:
+			return failure.New(failure.Limit, "sheet %q has %d rows; Excel's limit is %d", r.Name, r.lastRow(), MaxRows)
+		}
+		names[strings.ToLower(r.Name)] = true
+	}
+	return nil
+}
+
+func textLength(text string) int { return len(utf16.Encode([]rune(text))) }
+
+func (r *Report) headerRow() int {
+	if r.Title != "" {
+		return 2
+	}
+	return 1
+}
+
+func (r *Report) hasTotals() bool {
+	for _, column := range r.Columns {
+		if column.Total != nil {
+			return len(r.Rows) > 0
+		}
+	}
+	return false
+}
+
+func (r *Report) lastRow() int {
+	if r.hasTotals() {
+		return r.headerRow() + len(r.Rows) + 1
+	}
+	return r.headerRow() + len(r.Rows)
+}
+
+const (
+	mainNamespace     = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+	relationNamespace = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+	relationsStart    = `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">`
+	xmlDeclaration    = `<?xml version="1.0" encoding="UTF-8" standalone="yes"?>` + "\n"
+)
+
+// bookWriter holds what the sheets of a workbook share.
+type bookWriter struct {
+	reports []Report
+	styles  styleSheet
+	texts   []string
+	textIDs map[string]int
+}
+
+// WriteWorkbook writes reports that passed [Validate] as an XLSX file. The same reports give the same bytes.
+func WriteWorkbook(ctx context.Context, w io.Writer, reports []Report) error {
+	b := &bookWriter{reports: reports, textIDs: map[string]int{}}
+	archive := zip.NewWriter(w)
+	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
+	var err error
+	out := bufio.NewWriterSize(nil, 64<<10)
+	part := func(name string, write func(*bufio.Writer) error) {
+		if err != nil {
+			return
+		}
+		var file io.Writer
+		if file, err = archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)}); err != nil {
+			return
+		}
+		out.Reset(file)
+		out.WriteString(xmlDeclaration)
+		if err = write(out); err == nil {
+			err = out.Flush()
+		}
+	}
+	part("[Content_Types].xml", b.writeContentTypes)
+	part("_rels/.rels", func(out *bufio.Writer) error {
+		_, err := out.WriteString(relationsStart + `<Relationship Id="rId1" Type="` + relationNamespace + `/officeDocument" Target="xl/workbook.xml"/></Relationships>`)
+		return err
+	})
+	part("xl/workbook.xml", b.writeWorkbook)
+	part("xl/_rels/workbook.xml.rels", b.writeRelations)
+	for i := range reports {
+		part(fmt.Sprintf("xl/worksheets/sheet%d.xml", i+1), func(out *bufio.Writer) error { return b.writeSheet(ctx, out, i) })
+	}
+	part("xl/styles.xml", b.styles.write)
+	part("xl/sharedStrings.xml", b.writeTexts)
+	if err != nil {
+		return err
+	}
+	return archive.Close()
+}
+
+func (b *bookWriter) writeContentTypes(out *bufio.Writer) error {
+	const override = `<Override PartName="/xl/%s.xml" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.%s+xml"/>`
+	out.WriteString(`<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">` +
+		`<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>` +
+		`<Default Extension="xml" ContentType="application/xml"/>`)
+	fmt.Fprintf(out, override+override+override, "workbook", "sheet.main", "styles", "styles", "sharedStrings", "sharedStrings")
+	for i := range b.reports {
+		fmt.Fprintf(out, override, fmt.Sprint("worksheets/sheet", i+1), "worksheet")
+	}
+	_, err := out.WriteString(`</Types>`)
+	return err
+}
+
+func (b *bookWriter) writeRelations(out *bufio.Writer) error {
+	const link = `<Relationship Id="rId%d" Type="` + relationNamespace + `/%s" Target="%s.xml"/>`
+	out.WriteString(relationsStart)
+	for i := range b.reports {
+		fmt.Fprintf(out, link, i+1, "worksheet", fmt.Sprint("worksheets/sheet", i+1))
+	}
+	n := len(b.reports)
+	_, err := fmt.Fprintf(out, link+link+`</Relationships>`, n+1, "styles", "styles", n+2, "sharedStrings", "sharedStrings")
+	return err
+}
+
+func (b *bookWriter) writeWorkbook(out *bufio.Writer) error {
+	out.WriteString(`<workbook xmlns="` + mainNamespace + `" xmlns:r="` + relationNamespace + `"><bookViews><workbookView/></bookViews><sheets>`)
+	for i, r := range b.reports {
+		fmt.Fprintf(out, `<sheet name="%s" sheetId="%d" r:id="rId%[2]d"/>`, escape(r.Name), i+1)
+	}
+	out.WriteString(`</sheets><definedNames>`)
+	for i, r := range b.reports {
+		name, header := escape("'"+strings.ReplaceAll(r.Name, "'", "''")+"'"), r.headerRow()
+		fmt.Fprintf(out, `<definedName name="_xlnm._FilterDatabase" localSheetId="%d" hidden="1">%s!$A$%d:$%s$%d</definedName>`,
+			i, name, header, columnName(len(r.Columns)-1), header+len(r.Rows))
+		fmt.Fprintf(out, `<definedName name="_xlnm.Print_Titles" localSheetId="%d">%s!$%d:$%[3]d</definedName>`, i, name, header)
+	}
+	_, err := out.WriteString(`</definedNames><calcPr fullCalcOnLoad="1"/></workbook>`)
+	return err
+}
+
+func (b *bookWriter) textID(text string) (int, error) {
+	id, ok := b.textIDs[text]
+	if !ok {
+		if len(text) > MaxCellText && textLength(text) > MaxCellText {
+			return 0, failure.New(failure.Limit, "the text %q has %d characters; Excel's limit for a cell is %d", value.Shorten(text, 20), textLength(text), MaxCellText)
+		}
+		id = len(b.texts)
+		b.textIDs[text] = id
+		b.texts = append(b.texts, text)
+	}
+	return id, nil
+}
+
+func (b *bookWriter) writeTexts(out *bufio.Writer) error {
+	out.WriteString(`<sst xmlns="` + mainNamespace + `">`)
+	for _, text := range b.texts {
+		out.WriteString(`<si><t xml:space="preserve">`)
+		out.WriteString(escape(text))
+		out.WriteString(`</t></si>`)
+	}
+	_, err := out.WriteString(`</sst>`)
+	return err
+}
+
+func unwritable(r rune) bool { return r < ' ' && r != '\t' && r != '\n' || r == 0xFFFE || r == 0xFFFF }
+
+// escape is the reverse of unescape.
+func escape(text string) string {
+	special := func(r rune) bool {
+		return unwritable(r) || r == utf8.RuneError || r < '`' && strings.ContainsRune(`<>&"_`, r)
+	}
+	if !strings.ContainsFunc(text, special) {
+		return text
+	}
+	var coded, out strings.Builder
+	for i, r := range text {
+		// The underscore that ends a look-alike may also come from the escape of the next character.
+		_, lookalike := escapeAt(text[i:min(i+escapeLength-1, len(text))] + "_")
+		if lookalike || unwritable(r) {
+			fmt.Fprintf(&coded, "_x%04X_", r)
+		} else {
+			coded.WriteRune(r)
+		}
+	}
+	_ = xml.EscapeText(&out, []byte(coded.String())) // a Builder never fails
+	return out.String()
+}
