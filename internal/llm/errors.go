@@ -50,6 +50,8 @@ var symptoms = []struct {
 	kind    failure.Kind
 	advice  string
 }{
+	// These are about one generation, and the next may be better. They quote it, so they go first.
+	{[]string{"error parsing tool call", "xml syntax error", "failed to parse input at pos"}, failure.Unavailable, ""},
 	{[]string{
 		"maximum context length", "exceeds the available context size", "exceed_context_size", "greater than the context length",
 		"longer than the context length", "exceeds the context length", "exceeds the context window", "context_length_exceeded",
@@ -65,8 +67,6 @@ var symptoms = []struct {
 	{[]string{"insufficient_quota"}, failure.Model, "Check the account's billing"},
 	// These are about the request, so it would fail again unchanged.
 	{[]string{"failed to parse tool call arguments", "jinja exception", "invalid json schema"}, failure.Model, ""},
-	// These are about one generation, and the next may be better.
-	{[]string{"error parsing tool call", "xml syntax error", "failed to parse input at pos"}, failure.Unavailable, ""},
 }
 
 // Refusal classifies an error body. A status of 200 means that it came in mid-stream.

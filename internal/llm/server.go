@@ -9,8 +9,10 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -30,6 +32,8 @@ const (
 	lookupTimeout = 30 * time.Second
 	drainTimeout  = 250 * time.Millisecond
 	maxErrorBytes = 64 << 10
+
+	mostStaleConnections = 4
 )
 
 // Server is where a provider sends its requests.
@@ -148,12 +152,11 @@ func (s *Server) send(ctx context.Context, path string, body net.Buffers) (*http
 			parts := slices.Clone(body) // reading consumes the list
 			return io.NopCloser(&parts), nil
 		}
-		request.Body, _ = request.GetBody()
 	}
 	if s.APIKey != "" {
 		request.Header.Set("Authorization", "Bearer "+s.APIKey)
 	}
-	response, err := s.Client.Do(request)
+	response, err := s.deliver(request)
 	if err != nil {
 		return nil, s.unreachable(ctx, err)
 	}
@@ -165,6 +168,25 @@ func (s *Server) send(ctx context.Context, path string, body net.Buffers) (*http
 		return nil, refusal
 	}
 	return response, nil
+}
+
+// deliver sends the request on another connection if a kept one turns out to be
+// closed, as llama.cpp leaves it after every stream. net/http does so only for a GET.
+func (s *Server) deliver(request *http.Request) (*http.Response, error) {
+	for stale := 0; ; stale++ {
+		var reused atomic.Bool
+		attempt := request.WithContext(httptrace.WithClientTrace(request.Context(), &httptrace.ClientTrace{
+			GetConn: func(string) { reused.Store(false) },
+			GotConn: func(c httptrace.GotConnInfo) { reused.Store(c.Reused) },
+		}))
+		if request.GetBody != nil {
+			attempt.Body, _ = request.GetBody()
+		}
+		response, err := s.Client.Do(attempt)
+		if err == nil || !reused.Load() || request.Context().Err() != nil || stale == mostStaleConnections {
+			return response, err
+		}
+	}
 }
 
 func (s *Server) broken(ctx context.Context, err error) error {

@@ -3,6 +3,7 @@ package model
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -38,10 +39,14 @@ func compileSchema(source value.Map) (*replySchema, error) {
 	if err != nil {
 		return nil, failure.New(failure.Input, "schema is not a usable JSON Schema: %v", err)
 	}
-	if parsed.Type == "" && len(parsed.Extra) == source.Len() && source.Len() > 0 {
-		return nil, failure.New(failure.Input, "schema has no JSON Schema keyword, so any reply would match. Write it like {type: object, properties: {%s: {type: string}}}", source.Keys()[0])
+	if source.Len() > 0 && !slices.ContainsFunc(source.Keys(), constrains) {
+		return nil, failure.New(failure.Input, "schema has no JSON Schema keyword that gives a shape, so any reply would match. Write it like {type: object, properties: {%s: {type: string}}}", source.Keys()[0])
 	}
 	return s, nil
+}
+
+func constrains(keyword string) bool {
+	return slices.Contains([]string{"type", "properties", "required", "items", "enum", "const", "pattern", "$ref", "allOf", "anyOf", "oneOf"}, keyword)
 }
 
 // impose tells the model of the schema, since a server only holds it to the

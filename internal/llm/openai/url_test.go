@@ -1,0 +1,26 @@
+package openai_test
+
+import (
+	"testing"
+
+	"ax/internal/llm/openai"
+)
+
+func TestParseURL(t *testing.T) {
+	for address, want := range map[string]string{
+		"gpu:8000":                             "http://gpu:8000/v1",
+		"http://gpu:8000/v1/":                  "http://gpu:8000/v1",
+		"https://gpu/team/v1/chat/completions": "https://gpu/team/v1",
+		"https://gpu/v1beta/openai?version=2":  "https://gpu/v1beta/openai?version=2",
+		"":                                     "",
+		"ftp://gpu":                            "",
+	} {
+		got := ""
+		if u, err := openai.ParseURL(address); err == nil {
+			got = u.String()
+		}
+		if got != want {
+			t.Errorf("%q: got %q, want %q", address, got, want)
+		}
+	}
+}
