@@ -1,15 +1,26 @@
 package tools
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"syscall"
 
+	"golang.org/x/text/unicode/norm"
+
+	"ax/engine/failure"
 	"ax/internal/atomicfile"
+	"ax/internal/suggest"
 )
+
+// A name that is not there is compared with at most this many of its folder's,
+// so that filling a huge folder does not take quadratic time.
+const mostNamesCompared = 2000
 
 // Abs resolves a path as the user or the model typed it.
 func (c *Call) Abs(path string) string {
@@ -28,10 +39,77 @@ func (c *Call) Rel(path string) string {
 	return filepath.ToSlash(path)
 }
 
-// Open opens a file or a folder for reading.
+// Locate is [Call.Abs] in the spelling on disk: a Mac stores Hangul names
+// decomposed (NFD), and people type them composed (NFC).
+func (c *Call) Locate(path string) string { return onDisk(c.Abs(path)) }
+
+// Stat describes a file or a folder, following links.
+func (c *Call) Stat(path string) (fs.FileInfo, error) {
+	info, err := os.Stat(c.Locate(path))
+	return info, c.explain(path, err)
+}
+
+// RealPath is the absolute path of an existing file, without links.
+func (c *Call) RealPath(path string) (string, error) {
+	resolved, err := filepath.EvalSymlinks(c.Locate(path))
+	return resolved, c.explain(path, err)
+}
+
+// Open opens a file or a folder for reading. It refuses pipes and devices.
 func (c *Call) Open(path string) (*os.File, error) {
-	file, err := os.Open(c.Abs(path))
+	stored := c.Locate(path)
+	info, err := os.Stat(stored)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%w%s", c.explain(path, err), c.hint(stored))
+	case err != nil:
+		return nil, c.explain(path, err)
+	case atomicfile.Special(info.Mode()):
+		return nil, fmt.Errorf("%s: %w", c.Rel(path), atomicfile.ErrSpecial)
+	}
+	return c.OpenListed(stored)
+}
+
+// OpenListed is a quicker [Call.Open], for the absolute path of an entry that
+// [Call.ReadDir] has just shown to be a plain file or a folder.
+func (c *Call) OpenListed(path string) (*os.File, error) {
+	// Without O_NONBLOCK, a pipe put in the file's place would hang the open.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	return file, c.explain(path, err)
+}
+
+// ReadDir lists a folder, in no particular order.
+func (c *Call) ReadDir(path string) ([]fs.DirEntry, error) {
+	folder, err := c.OpenListed(c.Locate(path))
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	entries, err := folder.ReadDir(-1)
+	return entries, c.explain(path, err)
+}
+
+// ReadFile reads a whole file. One of more than limit bytes is a [failure.Limit].
+func (c *Call) ReadFile(path string, limit int64) ([]byte, error) {
+	file, err := c.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, c.explain(path, err)
+	}
+	if info.IsDir() {
+		return nil, fmt.Errorf("%s: %w", c.Rel(path), atomicfile.ErrFolder)
+	}
+	if info.Size() <= limit {
+		data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+		if n, err := data.ReadFrom(io.LimitReader(file, limit+1)); n <= limit {
+			return data.Bytes(), c.explain(path, err)
+		}
+	}
+	return nil, failure.New(failure.Limit, "%s is larger than the limit of %.4g MB", c.Rel(path), float64(limit)/(1<<20))
 }
 
 // WriteFile replaces a file, all at once or not at all, and makes its folder if need be.
@@ -39,7 +117,15 @@ func (c *Call) WriteFile(path string, write func(io.Writer) error) error {
 	if err := c.Touch(); err != nil {
 		return err
 	}
-	return c.explain(path, atomicfile.Write(c.Abs(path), write))
+	return c.explain(path, atomicfile.Write(c.Locate(path), write))
+}
+
+// AppendFile adds to the end of a file, and makes it and its folder if need be.
+func (c *Call) AppendFile(path string, data []byte) error {
+	if err := c.Touch(); err != nil {
+		return err
+	}
+	return c.explain(path, atomicfile.Append(c.Locate(path), data))
 }
 
 // explain words an error of the OS with the path as the caller knows it.
@@ -47,5 +133,65 @@ func (c *Call) explain(path string, err error) error {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("%s: %w", c.Rel(path), cause.Err)
 	}
+	if cause, ok := errors.AsType[*os.LinkError](err); ok {
+		return fmt.Errorf("%s: %w", c.Rel(path), cause.Err)
+	}
 	return err
+}
+
+// hint suggests a name for the first part of path that is missing.
+func (c *Call) hint(path string) string {
+	for !exists(filepath.Dir(path)) && filepath.Dir(path) != path {
+		path = filepath.Dir(path)
+	}
+	dir, name := filepath.Split(path)
+	names := namesIn(dir)
+	for i := range names {
+		names[i] = norm.NFC.String(names[i])
+	}
+	slices.Sort(names)
+	if nearest := suggest.Nearest(norm.NFC.String(name), names); nearest != "" && !exists(path) {
+		return fmt.Sprintf(" (did you mean %q?)", c.Rel(filepath.Join(dir, nearest)))
+	}
+	return ""
+}
+
+// onDisk respells the parts of an absolute path that exist in another Unicode form.
+func onDisk(path string) string {
+	hasOneSpelling := func(s string) bool { return norm.NFC.IsNormalString(s) && norm.NFD.IsNormalString(s) }
+	if hasOneSpelling(path) || exists(path) || filepath.Dir(path) == path {
+		return path
+	}
+	dir, name := onDisk(filepath.Dir(path)), filepath.Base(path)
+	if hasOneSpelling(name) {
+		return filepath.Join(dir, name)
+	}
+	composed := norm.NFC.String(name)
+	for _, spelling := range []string{name, composed, norm.NFD.String(name)} {
+		if exists(filepath.Join(dir, spelling)) {
+			return filepath.Join(dir, spelling)
+		}
+	}
+	// A Mac's file that was renamed on Windows mixes the two.
+	for _, stored := range namesIn(dir) {
+		if norm.NFC.String(stored) == composed {
+			return filepath.Join(dir, stored)
+		}
+	}
+	return filepath.Join(dir, name)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func namesIn(dir string) []string {
+	folder, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil
+	}
+	defer folder.Close()
+	names, _ := folder.Readdirnames(mostNamesCompared)
+	return names
 }

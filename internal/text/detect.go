@@ -15,26 +15,47 @@ import (
 )
 
 const (
-	sampleSize = 32 << 10
-	confident  = 0.9
+	sampleSize     = 32 << 10
+	wideSampleSize = 512
+	confident      = 0.9
 )
 
 var errUnknown = errors.New("its encoding cannot be told, or the text is damaged: name the encoding, or save it as UTF-8")
+
+// Wide tells from the start of a file whether it is UTF-16 or UTF-32, where a
+// line does not end at the byte '\n'. The name is as for [DecodeAs].
+func Wide(head []byte, name string) (Encoding, bool) {
+	e, marked := byBOM(head)
+	if !marked && name != "" {
+		e, _ = named(name)
+	}
+	if marked || name != "" {
+		return e, strings.HasPrefix(e.name, "UTF-")
+	}
+	head = head[:min(len(head), wideSampleSize)]
+	if bytes.IndexByte(head, 0) < 0 {
+		return Encoding{}, false
+	}
+	wide := probe.NewUTF1632Probe()
+	wide.ExpectedRatio = 0.25 // only ASCII gives zero bytes, and Korean text has little of it
+	if wide.Feed(head) != consts.FoundItProbingState {
+		return Encoding{}, false
+	}
+	e, _ = named(wide.CharSetName())
+	start, _ := e.codec.NewDecoder().Bytes(head)
+	return e, !bytes.ContainsFunc(start, func(r rune) bool { return r < '\a' })
+}
 
 // detect asks chardet's probes one by one. Its all-in-one detector takes short
 // Korean for Latin or Thai, and builds language tables when the program starts.
 func detect(data []byte) (string, Encoding, error) {
 	if bytes.IndexByte(data, 0) >= 0 {
-		wide := probe.NewUTF1632Probe()
-		wide.ExpectedRatio = 0.25 // only ASCII gives zero bytes, and Korean text has little of it
-		if wide.Feed(data[:min(len(data), sampleSize)]) != consts.FoundItProbingState {
-			return "", Encoding{}, ErrBinary
+		if e, ok := Wide(data, ""); ok {
+			if s, err := e.decode(data); err == nil && !strings.Contains(s, "\x00") {
+				return s, e, nil
+			}
 		}
-		s, e, err := DecodeAs(data, wide.CharSetName())
-		if err != nil || strings.ContainsFunc(s, func(r rune) bool { return r < '\a' }) {
-			return "", Encoding{}, ErrBinary
-		}
-		return s, e, nil
+		return "", Encoding{}, ErrBinary
 	}
 	if utf8.Valid(data) {
 		return string(data), Encoding{}, nil

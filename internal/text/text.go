@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"unicode/utf8"
 
@@ -59,6 +60,19 @@ func (e Encoding) Encode(s string) ([]byte, error) {
 		}
 	}
 	return nil, err
+}
+
+// EncodeMore is [Encoding.Encode] for text that follows other text: it has no BOM.
+func (e Encoding) EncodeMore(s string) ([]byte, error) {
+	e.bom = ""
+	return e.Encode(s)
+}
+
+// Reader streams a [Wide] file, read from its first byte, as UTF-8. Unlike
+// [Decode], it gives U+FFFD for a damaged character.
+func (e Encoding) Reader(r io.Reader) io.Reader {
+	_, _ = io.CopyN(io.Discard, r, int64(len(e.bom))) // a failing reader fails again below
+	return e.codec.NewDecoder().Reader(r)
 }
 
 // String is the encoding's name, which [DecodeAs] accepts.

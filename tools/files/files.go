@@ -1,0 +1,19 @@
+// Package files is the bucket of tools that read, write, edit and find plain files.
+package files
+
+import "ax/tools"
+
+// Tools lists the bucket.
+func Tools() []*tools.Tool {
+	spec := func(name string, effect tools.Effect, description string) tools.Spec {
+		return tools.Spec{Name: name, Description: description, Bucket: "files", Effect: effect}
+	}
+	return []*tools.Tool{
+		tools.New(spec("file_read", tools.Read, "Read a text file."), read),
+		tools.New(spec("file_write", tools.Write, "Create or overwrite a text file."), write),
+		tools.New(spec("file_edit", tools.Write, "Replace exact text, or a range of lines, in a file."), edit),
+		tools.New(spec("glob", tools.Read, "Find files by name."), glob),
+		tools.New(spec("grep", tools.Read, "Find lines in text files."), grep),
+		tools.New(spec("folder_map", tools.Read, "Show a folder as a tree, with sizes."), folderMap),
+	}
+}
