@@ -126,6 +126,15 @@ func (m Map) With(name string, v any) Map {
 	return NewKeys(append(slices.Clip(m.Keys()), name)...).Map(append(slices.Clip(m.values), v)...)
 }
 
+// Without returns a copy that lacks name.
+func (m Map) Without(name string) Map {
+	i := m.keys.find(name)
+	if i < 0 {
+		return m
+	}
+	return NewKeys(slices.Delete(slices.Clone(m.keys.names), i, i+1)...).Map(slices.Delete(slices.Clone(m.values), i, i+1)...)
+}
+
 // Merge returns the entries of all the maps; a later one wins.
 func Merge(maps ...Map) Map {
 	var b Builder

@@ -83,6 +83,14 @@ func (t *Type) Field(name string) *Property {
 	return nil
 }
 
+// Element is Elem, or Any if t has none.
+func (t *Type) Element() *Type {
+	if t.Elem == nil {
+		return AnyType
+	}
+	return t.Elem
+}
+
 // FieldNames lists the known entries in order.
 func (t *Type) FieldNames() []string {
 	names := make([]string, len(t.Fields))
@@ -131,4 +139,61 @@ func KindOf(v any) Kind {
 		return Object
 	}
 	return Any
+}
+
+// Join is the narrowest type that covers all of types. Nil fits any type.
+func Join(types ...*Type) *Type {
+	joined := NilType
+	for _, t := range types {
+		joined = join(joined, t)
+	}
+	if joined.Kind == Nil {
+		return AnyType
+	}
+	return joined
+}
+
+func join(a, b *Type) *Type {
+	switch {
+	case a == b, b.Kind == Nil:
+		return a
+	case a.Kind == Nil:
+		return b
+	case a.IsText() && b.IsText():
+		return StringType
+	case a.Kind != b.Kind && a.IsNumeric() && b.IsNumeric():
+		return NumberType
+	case a.Kind != b.Kind:
+		return AnyType
+	case a.Kind == List:
+		return ListType(Join(a.Elem, b.Elem))
+	case a.Kind != Object:
+		return &Type{Kind: a.Kind}
+	case a.Elem != nil || b.Elem != nil || !slices.Equal(a.FieldNames(), b.FieldNames()):
+		return MapType(AnyType)
+	}
+	joined := ObjectType(slices.Clone(a.Fields)...)
+	for i, f := range b.Fields {
+		joined.Fields[i].Type = Join(joined.Fields[i].Type, f.Type)
+		joined.Fields[i].Optional = joined.Fields[i].Optional || f.Optional
+	}
+	return joined
+}
+
+// Accepts reports whether some value of type given could be coerced to t.
+// Text is not taken for a number here, as the author can say int() or float().
+func (t *Type) Accepts(given *Type) bool {
+	switch {
+	case t.Kind == Any, given.Kind == Any, given.Kind == Nil:
+		return true
+	case t.IsText():
+		return given.IsScalar()
+	case t.Kind == List && given.Kind == List:
+		return t.Elem.Accepts(given.Elem)
+	case t.Kind == List:
+		return given.IsText() && t.Elem.IsText()
+	case t.Kind == Date, t.Kind == Duration:
+		return given.Kind == t.Kind || given.IsText()
+	}
+	return t.Kind == given.Kind || t.IsNumeric() && given.IsNumeric()
 }

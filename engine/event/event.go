@@ -27,8 +27,15 @@ const (
 	Retry         Kind = "retry"        // a try failed with Error; Text says what comes next
 	ModelTurn     Kind = "turn"         // the model Detail answered; Text sums up the turn
 	ToolResult    Kind = "result"       // as ToolCall, with Error if it failed
-	Verification  Kind = "verification" // Detail is passed, repaired or failed; Text holds the findings
+	Verification  Kind = "verification" // Detail is the verdict on Total checks
 	Answered      Kind = "answered"     // Detail is the question, and Text the answer
+)
+
+// The verdicts of a Verification.
+const (
+	Passed   = "passed"   // at the first check
+	Found    = "found"    // Text holds the findings
+	Repaired = "repaired" // passed after findings
 )
 
 // Lasting reports whether events of this kind belong in the timeline.

@@ -1,0 +1,148 @@
+// Package source reads YAML as people type it, and collects a file's faults.
+//
+// The YAML parser stops at its first error, and silently accepts several
+// things that nobody means. So [Parse] works in rounds: it finds a line that
+// fell into a known trap, reports it with the corrected line, applies that
+// correction and parses again. Later stages then check what the author meant,
+// and every fault is reported at once.
+package source
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Limits of a file. They are far above any playbook written by hand or by a model.
+const (
+	MaxSize       = 16 << 20
+	maxDepth      = 100
+	maxAliasNodes = 200_000
+	maxFaults     = 200
+	// maxReparsed bounds the rounds of correction, in bytes parsed.
+	maxReparsed = 32 << 20
+)
+
+// File is a parsed YAML file.
+type File struct {
+	Name string
+	Root *yaml.Node // with aliases and merges resolved; nil if the file is empty or could not be read
+
+	written []string // the lines as typed
+	lines   []string // the lines with corrections applied
+	parsed  int
+	faults  Faults
+}
+
+// Parse reads text. Whatever is wrong with it is in the result's Faults.
+func Parse(name, text string) *File {
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	f := &File{Name: name, written: strings.Split(text, "\n")}
+	f.lines = slices.Clone(f.written)
+	root, err := f.parse()
+	for err != nil || root != nil && f.correctSilentTraps(root) {
+		if err != nil && !f.correctSyntaxError(err) {
+			line, message := splitError(err)
+			f.Report(f.firstCharacter(max(line, 1)), "not valid YAML: %s%s", message, syntaxHint(message))
+			return f
+		}
+		root, err = f.parse()
+	}
+	if root != nil && root.Tag != "!!null" {
+		f.Root = f.resolve(root)
+	}
+	return f
+}
+
+func (f *File) parse() (*yaml.Node, error) {
+	text := strings.Join(f.lines, "\n")
+	f.parsed += len(text)
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	var first, second yaml.Node
+	if err := decoder.Decode(&first); errors.Is(err, io.EOF) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if err := decoder.Decode(&second); err == nil && second.Content[0].Tag != "!!null" {
+		return nil, errors.New("line " + strconv.Itoa(second.Line) + ": a second document starts here; a file holds only one")
+	} else if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	return first.Content[0], nil
+}
+
+// splitError returns the line that a parser error names, or 0, and the rest of its text.
+func splitError(err error) (int, string) {
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	if rest, ok := strings.CutPrefix(message, "line "); ok {
+		number, rest, _ := strings.Cut(rest, ": ")
+		if line, err := strconv.Atoi(number); err == nil {
+			return line, rest
+		}
+	}
+	return 0, message
+}
+
+func syntaxHint(message string) string {
+	switch {
+	case strings.Contains(message, "expected key"), strings.Contains(message, "mapping values"), strings.Contains(message, "'-' indicator"):
+		return "; check the indentation from here on"
+	case strings.Contains(message, "expected ':'"):
+		return "; a key needs a colon and then a space"
+	case strings.Contains(message, "end of stream"):
+		return "; a quote is not closed"
+	}
+	return ""
+}
+
+func (f *File) firstCharacter(line int) Pos {
+	line = min(line, len(f.lines))
+	text := f.lines[line-1]
+	return Pos{line, len(text) - len(strings.TrimLeft(text, " \t")) + 1}
+}
+
+// At is where a node starts.
+func At(node *yaml.Node) Pos { return Pos{node.Line, node.Column} }
+
+// Within is where the byte at offset in a scalar's value stands in the file.
+// It matches the value's visible characters against the source, which passes
+// over quotes, escapes and folded lines alike.
+func (f *File) Within(node *yaml.Node, offset int) Pos {
+	at := At(node)
+	line, column := node.Line-1, node.Column-1
+	switch {
+	case node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
+		line, column = line+1, 0
+	case node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0:
+		column++
+	}
+	var runes []rune
+	for i, want := range node.Value {
+		if unicode.IsSpace(want) {
+			continue
+		}
+		for {
+			if line < 0 || line >= len(f.lines) {
+				return At(node)
+			}
+			if runes == nil {
+				runes = []rune(f.lines[line])
+			}
+			if found := slices.Index(runes[min(column, len(runes)):], want); found >= 0 {
+				column += found + 1
+				break
+			}
+			line, column, runes = line+1, 0, nil
+		}
+		if at = (Pos{line + 1, column}); i >= offset {
+			break
+		}
+	}
+	return at
+}
