@@ -1,0 +1,79 @@
+// Package config reads and edits the user's config.yaml.
+package config
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"ax/dsl"
+	"ax/dsl/source"
+	"ax/dsl/value"
+	"ax/internal/model"
+	"ax/internal/text"
+)
+
+// Config is config.yaml. None of it is required when a local Ollama is running.
+type Config struct {
+	Mode        string                    `json:"mode,omitempty" enum:"internal,external"`
+	Model       string                    `json:"model,omitempty"`
+	Providers   map[string]model.Provider `json:"providers,omitempty"`
+	Permissions dsl.Permissions           `json:"permissions,omitempty"`
+	AllowHosts  []string                  `json:"allow_hosts,omitempty"`
+	MCPServers  value.Map                 `json:"mcpServers,omitempty"`
+}
+
+// Home is the folder that holds all of the user's state.
+func Home() (string, error) {
+	if home := os.Getenv("AX_HOME"); home != "" {
+		return filepath.Abs(home)
+	}
+	folder := os.UserConfigDir
+	if runtime.GOOS == "windows" {
+		folder = os.UserCacheDir // %LocalAppData%: journals must not roam
+	}
+	base, err := folder()
+	if err != nil {
+		return "", errors.New("there is no home folder to keep runs in: set AX_HOME")
+	}
+	return filepath.Join(base, "ax"), nil
+}
+
+// Path is where the configuration of a home is.
+func Path(home string) string { return filepath.Join(home, "config.yaml") }
+
+// Load reads the file at path. A missing file is an empty configuration.
+func Load(path string) (Config, error) {
+	content, err := read(path)
+	if err != nil || content == "" {
+		return Config{}, err
+	}
+	return parse(path, content)
+}
+
+func read(path string) (string, error) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	content, _, err := text.Decode(data)
+	if err != nil {
+		return "", &fs.PathError{Op: "read", Path: path, Err: err}
+	}
+	return content, nil
+}
+
+func parse(path, content string) (config Config, err error) {
+	file := source.Parse(path, content)
+	if file.Root != nil {
+		err = value.Into(file.Value(file.Root, value.TypeFor[Config](), "the configuration"), &config)
+	}
+	if faults := file.Faults(); len(faults) > 0 {
+		return Config{}, faults
+	}
+	return config, err
+}

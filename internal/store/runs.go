@@ -1,0 +1,65 @@
+package store
+
+import (
+	"database/sql"
+	"time"
+)
+
+// Run is a line of the history. The run's journal is the truth, and this is only its summary.
+type Run struct {
+	ID        string        `json:"run"`
+	Status    string        `json:"status"`
+	Playbook  string        `json:"playbook"`
+	Workspace string        `json:"workspace"`
+	Started   time.Time     `json:"started"`
+	Elapsed   time.Duration `json:"elapsed"`
+	Note      string        `json:"note,omitempty"` // the error, or what it waits for
+}
+
+// PutRuns adds or replaces summaries.
+func (s *Store) PutRuns(runs []Run) error {
+	return s.transact(func(tx *sql.Tx) error {
+		for _, r := range runs {
+			_, err := tx.Exec("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?)",
+				r.ID, r.Playbook, r.Workspace, r.Status, r.Started.UnixNano(), r.Elapsed, r.Note)
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// RunFilter selects runs. A field that is not set selects all.
+type RunFilter struct {
+	Status string
+	IDPart string
+	Limit  int
+}
+
+// Runs returns summaries, newest first.
+func (s *Store) Runs(filter RunFilter) ([]Run, error) {
+	query, args := "SELECT id, playbook, workspace, status, started, elapsed, note FROM runs WHERE instr(id, ?) > 0", []any{filter.IDPart}
+	if filter.Status != "" {
+		query, args = query+" AND status = ?", append(args, filter.Status)
+	}
+	if query += " ORDER BY started DESC"; filter.Limit > 0 {
+		query, args = query+" LIMIT ?", append(args, filter.Limit)
+	}
+	rows, err := s.db.Query(query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var runs []Run
+	for rows.Next() {
+		var r Run
+		var started int64
+		if err := rows.Scan(&r.ID, &r.Playbook, &r.Workspace, &r.Status, &started, &r.Elapsed, &r.Note); err != nil {
+			return nil, err
+		}
+		r.Started = time.Unix(0, started)
+		runs = append(runs, r)
+	}
+	return runs, rows.Err()
+}
