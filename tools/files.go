@@ -67,27 +67,42 @@ func (c *Call) Open(path string) (*os.File, error) {
 	case atomicfile.Special(info.Mode()):
 		return nil, fmt.Errorf("%s: %w", c.Rel(path), atomicfile.ErrSpecial)
 	}
-	return c.OpenListed(stored)
-}
-
-// OpenListed is a quicker [Call.Open], for the absolute path of an entry that
-// [Call.ReadDir] has just shown to be a plain file or a folder.
-func (c *Call) OpenListed(path string) (*os.File, error) {
-	// Without O_NONBLOCK, a pipe put in the file's place would hang the open.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := open(stored)
 	return file, c.explain(path, err)
 }
 
-// ReadDir lists a folder, in no particular order.
-func (c *Call) ReadDir(path string) ([]fs.DirEntry, error) {
-	folder, err := c.OpenListed(c.Locate(path))
-	if err != nil {
-		return nil, err
-	}
-	defer folder.Close()
-	entries, err := folder.ReadDir(-1)
-	return entries, c.explain(path, err)
+// Folder is an open folder and its entries, in no particular order.
+type Folder struct {
+	Entries []fs.DirEntry
+	call    *Call
+	file    *os.File
 }
+
+// ReadDir lists a folder, and keeps it open until [Folder.Close].
+func (c *Call) ReadDir(path string) (*Folder, error) {
+	file, err := open(c.Locate(path))
+	if err != nil {
+		return nil, c.explain(path, err)
+	}
+	entries, err := file.ReadDir(-1)
+	if err != nil {
+		_ = file.Close()
+		return nil, c.explain(path, err)
+	}
+	return &Folder{entries, c, file}, nil
+}
+
+// Open is a quicker [Call.Open] for an entry that is known to be a plain file. Close it exactly once.
+func (f *Folder) Open(name string) (io.ReadCloser, error) {
+	file, err := openIn(f.file, name)
+	if err != nil {
+		return nil, f.call.explain(filepath.Join(f.file.Name(), name), err)
+	}
+	return file, nil
+}
+
+// Close releases the folder. Its entries stay usable.
+func (f *Folder) Close() error { return f.file.Close() }
 
 // ReadFile reads a whole file. One of more than limit bytes is a [failure.Limit].
 func (c *Call) ReadFile(path string, limit int64) ([]byte, error) {
@@ -181,13 +196,18 @@ func onDisk(path string) string {
 	return filepath.Join(dir, name)
 }
 
+// Without O_NONBLOCK, a pipe put in a file's place would hang the open.
+const readFlags = os.O_RDONLY | syscall.O_NONBLOCK
+
+func open(path string) (*os.File, error) { return os.OpenFile(path, readFlags, 0) }
+
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
 }
 
 func namesIn(dir string) []string {
-	folder, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	folder, err := open(dir)
 	if err != nil {
 		return nil
 	}

@@ -99,7 +99,7 @@ func detect(data []byte) (string, Encoding, error) {
 		}
 	}
 	switch {
-	case clustered*4 <= scattered && !(err == nil && hasCommonHangul(sample)):
+	case clustered*4 <= scattered && (err != nil || !hasCommonHangul(sample)):
 		return DecodeAs(data, "Windows-1252")
 	case err == nil:
 		return korean, e, nil

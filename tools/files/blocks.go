@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	blockSize   = 128 << 10
+	blockSize   = 64 << 10
 	sniffSize   = 8 << 10 // a zero byte this early makes a file binary
 	longestLine = 64 << 20
 )

@@ -53,7 +53,11 @@ func edit(_ context.Context, call *tools.Call, args editArgs) (*editResult, erro
 	if again, err := encoding.Encode(content); err != nil || !bytes.Equal(again, before) {
 		return nil, fmt.Errorf("%s cannot be saved again as %s without changing other text", path, encoding)
 	}
-	spans, err := spansToEdit(path, content, args)
+	lines := withoutBareCR(content)
+	if lines != content {
+		args.Old = withoutBareCR(args.Old)
+	}
+	spans, err := spansToEdit(path, lines, args)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +76,7 @@ func edit(_ context.Context, call *tools.Call, args editArgs) (*editResult, erro
 	}); err != nil {
 		return nil, err
 	}
-	return &editResult{path, len(spans), lineAt(content, spans[0].from)}, nil
+	return &editResult{path, len(spans), lineAt(lines, spans[0].from)}, nil
 }
 
 // spansToEdit gives at least one span, in order.
@@ -133,22 +137,23 @@ func occurrences(content string, within span, old string, overlapping bool) []sp
 
 func replace(content string, spans []span, args editArgs) string {
 	usual := lineEnd(content)
-	styled := map[string]string{"": args.New, "\n": withLineEnd(args.New, "\n"), "\r\n": withLineEnd(args.New, "\r\n")}
 	var edited strings.Builder
 	done := 0
 	for _, s := range spans {
 		old := content[s.from:s.to]
 		end := cmp.Or(lineEnd(old), usual)
 		edited.WriteString(content[done:s.from])
-		edited.WriteString(styled[end])
+		edited.WriteString(withLineEnd(args.New, end))
 		// Replaced lines stay lines, rather than join the next one.
-		if args.Old == "" && args.New != "" && strings.HasSuffix(old, "\n") && !strings.HasSuffix(args.New, "\n") {
+		if args.Old == "" && args.New != "" && endsLine(old) && !endsLine(args.New) {
 			edited.WriteString(end)
 		}
 		done = s.to
 	}
 	return edited.String() + content[done:]
 }
+
+func endsLine(s string) bool { return strings.HasSuffix(s, "\n") || strings.HasSuffix(s, "\r") }
 
 // whereInstead helps a caller whose line numbers are stale or whose copy is not exact.
 func whereInstead(content, old string) string {

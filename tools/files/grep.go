@@ -68,7 +68,7 @@ func grep(ctx context.Context, call *tools.Call, args grepArgs) (*grepResult, er
 			if e.kind != fileEntry || e.depth > 0 && !wanted(e.rel) {
 				return true
 			}
-			matches, err := searchFile(ctx, call, &s, e.abs)
+			matches, err := searchFile(ctx, call, &s, e)
 			found.add(e, matches)
 			if e.depth == 0 && len(matches) == 0 {
 				namedFileErr = err
@@ -93,15 +93,15 @@ func grep(ctx context.Context, call *tools.Call, args grepArgs) (*grepResult, er
 	return &grepResult{len(matches) > args.Limit, w.unread(), matches[:min(len(matches), args.Limit)]}, nil
 }
 
-func searchFile(ctx context.Context, call *tools.Call, s *searcher, abs string) ([]match, error) {
-	file, err := call.OpenListed(abs)
+func searchFile(ctx context.Context, call *tools.Call, s *searcher, e entry) ([]match, error) {
+	file, err := e.open(call)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
 	matches, err := s.search(ctx, file)
 	if err != nil {
-		err = unreadable(call.Rel(abs), s.reader.buffer, err)
+		err = unreadable(call.Rel(e.abs), s.reader.buffer, err)
 	}
 	return matches, err
 }

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"ax/dsl/value"
 )
 
@@ -38,6 +40,16 @@ func TestGrepFindsKorean(t *testing.T) {
 func TestGrepInAMixedLog(t *testing.T) {
 	w := newWorkspace(t, "log", "오류 하나\n"+cp949("오류 둘\n")+"\xff\xff\xff\n")
 	w.greps([]string{"log:1:오류 하나", "log:2:오류 둘"}, "pattern", "오류")
+}
+
+func TestTextFromAMac(t *testing.T) {
+	w := newWorkspace(t, "cr", "a\rb\rc\r", "nfd", norm.NFD.String("서울 café\n"))
+	w.greps([]string{norm.NFD.String("nfd:1:서울 café")}, "pattern", "^서울 café$")
+	w.greps([]string{"cr:2:b"}, "pattern", "^b$")
+	w.reads("b\r", "path", "cr", "start_line", 2, "end_line", 2)
+	w.run("file_edit", "path", "cr", "old", "a\nb", "new", "x\ny")
+	w.run("file_edit", "path", "cr", "start_line", 3, "new", "z")
+	w.holds("cr", "x\ry\rz\r")
 }
 
 func TestGrepOptions(t *testing.T) {
@@ -94,7 +106,7 @@ func FuzzGrep(f *testing.F) {
 		w.t = t
 		oracle, err := regexp.Compile(pattern)
 		if err != nil || pattern == "" || len(content) > 200 || !utf8.ValidString(content) || strings.ContainsAny(content, "\x00\uFEFF") ||
-			regexp.MustCompile(`\\[wWb]`).MatchString(pattern) {
+			!strings.Contains(content, "\n") || !norm.NFC.IsNormalString(content) || regexp.MustCompile(`\\[wWb]`).MatchString(pattern) {
 			t.Skip()
 		}
 		w.put("f", content)
@@ -111,6 +123,20 @@ func FuzzGrep(f *testing.F) {
 		}
 		w.greps(want, "pattern", pattern)
 	})
+}
+
+func TestGrepFindsALiteralAtEveryOffset(t *testing.T) {
+	w := newWorkspace(t)
+	for _, word := range []string{"short", "a literal of some length", "주간 매출 보고서"} {
+		var want []string
+		for offset := range 50 {
+			name, line := fmt.Sprintf("%02d", offset), strings.Repeat("-", offset)+strings.ToUpper(word)
+			w.put(name, line)
+			want = append(want, name+":1:"+line)
+		}
+		w.greps(want, "pattern", strings.ToUpper(word))
+		w.greps(want, "pattern", word, "ignore_case", true)
+	}
 }
 
 func BenchmarkGrepGoSource(b *testing.B) {

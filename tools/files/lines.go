@@ -27,6 +27,7 @@ func (r lineRange) span(path, s string) (from, to int, err error) {
 	if r.whole() {
 		return 0, len(s), nil
 	}
+	s = withoutBareCR(s)
 	lines := 0
 	for ; to < len(s) && lines < r.last; lines++ {
 		if lines+1 == r.first {
@@ -53,9 +54,20 @@ func lineLength(s string) int {
 	return len(s)
 }
 
+// withoutBareCR turns text whose lines all end in CR, as old Macs saved it,
+// into text with LF. Offsets stay the same.
+func withoutBareCR(s string) string {
+	if strings.Contains(s, "\n") {
+		return s
+	}
+	return strings.ReplaceAll(s, "\r", "\n")
+}
+
 // lineEnd is how most lines of s end, or "" if none does.
 func lineEnd(s string) string {
 	switch all := strings.Count(s, "\n"); {
+	case all == 0 && strings.Contains(s, "\r"):
+		return "\r"
 	case all == 0:
 		return ""
 	case strings.Count(s, "\r\n")*2 > all:

@@ -8,6 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"ax/engine/failure"
 )
 
@@ -19,12 +21,12 @@ type linePattern struct {
 	ascii   bool     // whether the needles can be sought before a file is decoded
 }
 
-func compile(pattern string, literal, ignoreCase bool) (*linePattern, error) {
+func compile(pattern string, verbatim, ignoreCase bool) (*linePattern, error) {
 	if pattern == "" {
 		return nil, failure.New(failure.Input, "pattern is empty")
 	}
 	source := regexp.QuoteMeta(pattern)
-	if !literal {
+	if !verbatim {
 		if _, err := syntax.Parse(pattern, syntax.Perl); err != nil {
 			return nil, failure.New(failure.Input, "%v; to find the text as it is, set literal", err)
 		}
@@ -43,10 +45,18 @@ func compile(pattern string, literal, ignoreCase bool) (*linePattern, error) {
 	p := &linePattern{ascii: true}
 	for _, l := range requiredLiterals(tree) {
 		p.needles = append(p.needles, l.needles()...)
+		if decomposed := norm.NFD.String(l.text); decomposed != l.text {
+			p.needles = append(p.needles, literal{decomposed, l.fold}.needles()...)
+		}
 		p.ascii = p.ascii && isASCII(l.text)
 	}
 	p.regexp, err = regexp.Compile(source)
 	return p, err
+}
+
+// matches also tries a line's composed form, as text from a Mac may be decomposed.
+func (p *linePattern) matches(line []byte) bool {
+	return p.regexp.Match(line) || !norm.NFC.IsNormal(line) && p.regexp.Match(norm.NFC.Bytes(line))
 }
 
 func needsLineEnd(re *syntax.Regexp) bool {

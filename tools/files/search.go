@@ -35,6 +35,9 @@ func (s *searcher) search(ctx context.Context, file io.Reader) ([]match, error) 
 		}
 		if s.passed == 0 {
 			block = bytes.TrimPrefix(block, []byte("\uFEFF"))
+			if bytes.IndexByte(block, '\n') < 0 {
+				block = []byte(withoutBareCR(string(block)))
+			}
 		}
 		// ASCII is the same in every encoding that gets here, so most blocks need no decoding.
 		rawFirst := s.pattern.ascii && s.context == 0
@@ -94,7 +97,7 @@ func (s *searcher) searchBlock(block []byte) {
 		start := from + bytes.LastIndexByte(block[from:at], '\n') + 1
 		line, rest, _ := bytes.Cut(block[start:], []byte("\n"))
 		from = len(block) - len(rest)
-		if line = bytes.TrimSuffix(line, []byte("\r")); !s.pattern.regexp.Match(line) {
+		if line = bytes.TrimSuffix(line, []byte("\r")); !s.pattern.matches(line) {
 			continue
 		}
 		number += bytes.Count(block[counted:start], []byte("\n"))

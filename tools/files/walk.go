@@ -3,12 +3,14 @@ package files
 import (
 	"context"
 	"fmt"
+	"io"
 	"io/fs"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -35,6 +37,14 @@ type entry struct {
 	rel   string // from the root, in NFC, with forward slashes
 	depth int    // 1 directly in the root
 	kind  entryKind
+	in    *tools.Folder // open during the visit; nil at depth 0
+}
+
+func (e entry) open(call *tools.Call) (io.ReadCloser, error) {
+	if e.in == nil {
+		return call.Open(e.abs)
+	}
+	return e.in.Open(filepath.Base(e.abs))
 }
 
 // walker visits a tree in parallel, in no order, without what git ignores.
@@ -57,6 +67,13 @@ type walkTask struct {
 	folder  entry
 	ignores *ignoreFile
 	entries []fs.DirEntry
+	listing *listing
+}
+
+// listing is a folder that stays open until its last part is visited.
+type listing struct {
+	*tools.Folder
+	parts atomic.Int64
 }
 
 // walk visits all under path, or path itself, at depth 0, if it is a file.
@@ -109,6 +126,9 @@ func (w *walker) work(ctx context.Context) {
 		default:
 			more = w.visitAll(task, visit)
 		}
+		if task.listing != nil && task.listing.parts.Add(-1) == 0 {
+			_ = task.listing.Close()
+		}
 		w.mutex.Lock()
 		w.busy--
 		// Reversed, so that early names come first and a search with a limit can stop soon.
@@ -119,17 +139,22 @@ func (w *walker) work(ctx context.Context) {
 }
 
 func (w *walker) list(task walkTask) (batches []walkTask) {
-	entries, err := w.call.ReadDir(task.folder.abs)
+	folder, err := w.call.ReadDir(task.folder.abs)
 	if err != nil {
 		w.fail(err)
+		return nil
 	}
+	entries, shared := folder.Entries, &listing{Folder: folder}
 	isIgnoreFile := func(e fs.DirEntry) bool { return e.Name() == ".gitignore" && e.Type()&fs.ModeSymlink == 0 }
 	if !w.includeIgnored && task.folder.depth > 0 && slices.ContainsFunc(entries, isIgnoreFile) {
 		task.ignores = task.ignores.with(w.call, task.folder.abs)
 	}
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	for batch := range slices.Chunk(entries, batchSize) {
-		batches = append(batches, walkTask{task.folder, task.ignores, batch})
+		batches = append(batches, walkTask{task.folder, task.ignores, batch, shared})
+	}
+	if shared.parts.Add(int64(len(batches))) == 0 {
+		_ = folder.Close()
 	}
 	return batches
 }
@@ -142,7 +167,7 @@ func (w *walker) visitAll(task walkTask, visit func(entry) bool) (folders []walk
 		if name == ".git" || strings.HasPrefix(name, "~$") {
 			continue
 		}
-		e := entry{abs: dir + separator + name, rel: norm.NFC.String(name), depth: task.folder.depth + 1}
+		e := entry{abs: dir + separator + name, rel: norm.NFC.String(name), depth: task.folder.depth + 1, in: task.listing.Folder}
 		if task.ignores != nil && task.ignores.ignores(keyOf(e.abs), listed.IsDir()) {
 			continue
 		}
