@@ -8,6 +8,7 @@
 package dsl
 
 import (
+	"cmp"
 	"time"
 
 	"ax/dsl/source"
@@ -60,6 +61,11 @@ type Limits struct {
 	Steps   int           `json:"steps,omitempty" doc:"States and items visited; 10,000,000 by default"`
 	Tokens  int           `json:"tokens,omitempty" doc:"Tokens sent to and received from models"`
 	Cost    float64       `json:"cost,omitempty" doc:"Cost of those tokens, at the prices in the configuration"`
+}
+
+// Over returns base, with the limits that are set in l in their place.
+func (l Limits) Over(base Limits) Limits {
+	return Limits{cmp.Or(l.Timeout, base.Timeout), cmp.Or(l.Steps, base.Steps), cmp.Or(l.Tokens, base.Tokens), cmp.Or(l.Cost, base.Cost)}
 }
 
 // Machine is an ordered set of states.

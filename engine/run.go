@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -71,12 +70,9 @@ type run struct {
 
 // Run interprets a job until it ends or parks. An error is a fault of the host, and leaves the run resumable.
 func Run(ctx context.Context, host Host, loader Loader, job Job) (Result, error) {
-	own := job.Playbook.Limits
-	limits := dsl.Limits{
-		Timeout: cmp.Or(job.Limits.Timeout, own.Timeout), Steps: cmp.Or(job.Limits.Steps, own.Steps, DefaultSteps),
-		Tokens: cmp.Or(job.Limits.Tokens, own.Tokens), Cost: cmp.Or(job.Limits.Cost, own.Cost),
-	}
-	r := &run{Job: job, host: host, loader: loader, meter: &meter{limits: limits, used: job.SpentUsage}, spare: &meter{limits: dsl.Limits{Steps: DefaultSteps}}}
+	defaults := dsl.Limits{Steps: DefaultSteps}
+	limits := job.Limits.Over(job.Playbook.Limits).Over(defaults)
+	r := &run{Job: job, host: host, loader: loader, meter: &meter{limits: limits, used: job.SpentUsage}, spare: &meter{limits: defaults}}
 	root := &call{run: r, book: job.Playbook, inputs: job.Inputs, meter: r.meter}
 	outputs, err := root.play(ctx, site{scope: Scope{Dir: job.Workspace}})
 

@@ -119,3 +119,30 @@ func (r Registry) Sorted() []*Tool {
 	})
 	return list
 }
+
+// PathUse is a path among a call's arguments.
+type PathUse struct {
+	Path   string // as it was given
+	Access string // "read" or "write"
+}
+
+// Paths lists the paths in validated arguments.
+func (t *Tool) Paths(args value.Map) []PathUse { return pathsIn(t.Args(), args, "") }
+
+func pathsIn(t *value.Type, v any, access string) (uses []PathUse) {
+	switch v := v.(type) {
+	case string:
+		if t.Kind == value.Path {
+			return []PathUse{{v, access}}
+		}
+	case []any:
+		for i := 0; i < len(v) && t.Element().Kind != value.Any; i++ {
+			uses = append(uses, pathsIn(t.Elem, v[i], access)...)
+		}
+	case value.Map:
+		for _, field := range t.Fields {
+			uses = append(uses, pathsIn(field.Type, v.Get(field.Name), field.Access)...)
+		}
+	}
+	return uses
+}

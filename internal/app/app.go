@@ -1,0 +1,88 @@
+// Package app puts the parts together, and is all that a user interface needs:
+// it finds and compiles playbooks, starts and resumes runs, and reads their history.
+package app
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"ax/internal/config"
+	"ax/internal/model"
+	"ax/internal/store"
+)
+
+// App is one user's ax. It reads and opens nothing until that is needed.
+type App struct {
+	Home   string
+	Config func() (config.Config, error)
+
+	mutex sync.Mutex
+	db    *store.Store
+}
+
+// New finds the user's home.
+func New() (*App, error) {
+	home, err := config.Home()
+	if err != nil {
+		return nil, err
+	}
+	return &App{Home: home, Config: sync.OnceValues(func() (config.Config, error) {
+		loaded, err := config.Load(config.Path(home))
+		return loaded, Invalid(err)
+	})}, nil
+}
+
+// Close releases what was opened.
+func (a *App) Close() error {
+	if a.db == nil {
+		return nil
+	}
+	return a.db.Close()
+}
+
+func (a *App) store() (*store.Store, error) {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	var err error
+	if a.db == nil {
+		a.db, err = store.Open(filepath.Join(a.Home, "ax.db"))
+	}
+	return a.db, err
+}
+
+func newModels(settings config.Config) *model.Models {
+	return model.New(model.Settings{Model: settings.Model, Providers: settings.Providers, AllowCloud: settings.Mode == "external"}, &http.Client{})
+}
+
+// InvalidError is a fault in what the user gave. Nothing was run.
+type InvalidError struct{ error }
+
+func (e InvalidError) Unwrap() error { return e.error }
+
+// Invalid marks an error as the user's. It leaves nil as it is.
+func Invalid(err error) error {
+	if err == nil {
+		return nil
+	}
+	return InvalidError{err}
+}
+
+func invalidf(format string, args ...any) error { return InvalidError{fmt.Errorf(format, args...)} }
+
+// Workspace resolves the folder that a command works in. An empty dir is the current one.
+func Workspace(dir string) (string, error) {
+	path, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	if info, err := os.Stat(path); errors.Is(err, os.ErrNotExist) || err == nil && !info.IsDir() {
+		return "", invalidf("the workspace %s is not a folder", path)
+	} else if err != nil {
+		return "", err
+	}
+	return path, nil
+}

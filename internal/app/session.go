@@ -1,0 +1,184 @@
+package app
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"ax/dsl"
+	"ax/dsl/value"
+	"ax/internal/config"
+	"ax/internal/journal"
+	"ax/internal/local"
+	"ax/internal/model"
+	"ax/tools"
+	"ax/tools/data"
+	"ax/tools/documents"
+	"ax/tools/files"
+	"ax/tools/system"
+)
+
+// Options are what the user can choose for a run. A resume keeps them, and may override them.
+type Options struct {
+	Model       string     `json:"model,omitempty"`
+	Permissions string     `json:"permissions,omitempty"`
+	Mode        string     `json:"mode,omitempty"`
+	Limits      dsl.Limits `json:"limits,omitzero"`
+}
+
+// header is the payload of a journal's first record.
+type header struct {
+	Format    int       `json:"format"`
+	ID        string    `json:"id"`
+	Ref       string    `json:"ref"`
+	Name      string    `json:"name"`
+	Workspace string    `json:"workspace"`
+	Started   time.Time `json:"started"`
+	Inputs    value.Map `json:"inputs"`
+	Trigger   value.Map `json:"trigger"`
+}
+
+// opening is the payload of a session record.
+type opening struct {
+	Options Options `json:"options"`
+	Reload  bool    `json:"reload,omitempty"` // the sources before it no longer count
+}
+
+// recordedSource is the payload of a source record.
+type recordedSource struct {
+	Ref    string     `json:"ref"`
+	From   string     `json:"from"`
+	Source dsl.Source `json:"source"`
+}
+
+// Session is a workspace with its tools and playbooks and, once it plays, one process's turn at a run.
+type Session struct {
+	Playbook *dsl.Playbook // nil until one is loaded
+	Registry tools.Registry
+
+	app     *App
+	config  config.Config
+	options Options
+	header  header
+	finder  finder
+	library *dsl.Library
+	models  *model.Models
+
+	sources []recordedSource // the library's lock guards these three
+	saved   int              // how many of sources the journal has
+	writer  *journal.Writer
+
+	host    *local.Host
+	objects model.Objects
+}
+
+// Open prepares to work in a workspace.
+func (a *App) Open(workspace string, options Options) (*Session, error) {
+	settings, err := a.Config()
+	if err != nil {
+		return nil, err
+	}
+	s := &Session{app: a, config: settings, options: options, finder: a.finder(workspace), objects: memoryObjects{}}
+	s.header.Workspace = workspace
+	s.library = dsl.NewLibrary(catalog{s})
+	s.models = newModels(settings)
+	s.Registry = tools.NewRegistry(files.Tools(), data.Tools(), documents.Tools(), system.Tools(), []*tools.Tool{s.toolCallNode()})
+	for _, node := range s.models.Tools(sessionObjects{s}, s.Registry) {
+		s.Registry[node.Name] = node
+	}
+	return s, nil
+}
+
+// Load compiles the playbook to play, with all that it names.
+func (s *Session) Load(ref string) (err error) {
+	s.header.Ref = ref
+	s.Playbook, err = s.library.Load(ref, "")
+	return Invalid(err)
+}
+
+// catalog serves the library from the run's record, and records what is new.
+type catalog struct{ *Session }
+
+func (c catalog) Playbook(ref, from string) (dsl.Source, error) {
+	for _, recorded := range c.sources {
+		if recorded.Ref == ref && (recorded.From == from || !isPath(ref) && recorded.From != "" && from != "") {
+			return recorded.Source, nil
+		}
+	}
+	src, err := c.finder.find(ref, from)
+	if err != nil {
+		return src, err
+	}
+	c.sources = append(c.sources, recordedSource{ref, from, src})
+	return src, c.saveSources()
+}
+
+func (c catalog) Tool(name string) (args, result *value.Type, err error) {
+	tool, err := c.Registry.Find(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	return tool.Args(), tool.Result(), nil
+}
+
+func (s *Session) saveSources() error {
+	for ; s.writer != nil && s.saved < len(s.sources); s.saved++ {
+		if err := s.record(journal.Source, s.sources[s.saved]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Session) record(kind journal.Kind, payload any) error {
+	_, err := s.writer.Append(kind, "", value.Encode(nil, payload))
+	return err
+}
+
+const runIDLayout = "20060102-150405-"
+
+func newRunID(started time.Time) string {
+	return started.Format(runIDLayout) + strings.ToLower(rand.Text()[:5])
+}
+
+// create starts the journal of a new run.
+func (s *Session) create() (err error) {
+	for {
+		s.header.ID = newRunID(s.header.Started)
+		if s.writer, err = journal.Create(s.app.runFolder(s.header.ID)); !errors.Is(err, os.ErrExist) {
+			break
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("cannot keep the run in %s (set AX_HOME to use another folder): %w", s.app.Home, err)
+	}
+	return s.record(journal.Header, s.header)
+}
+
+func (a *App) runFolder(id string) string { return filepath.Join(a.Home, "runs", id) }
+
+// sessionObjects lets the model nodes be made before the journal that they will use.
+type sessionObjects struct{ *Session }
+
+func (o sessionObjects) Put(v any) (string, error)   { return o.objects.Put(v) }
+func (o sessionObjects) Get(ref string) (any, error) { return o.objects.Get(ref) }
+
+// memoryObjects serves a single tool call, which has no journal.
+type memoryObjects map[string]any
+
+func (m memoryObjects) Put(v any) (string, error) {
+	ref := journal.Hash(value.Encode(nil, v))
+	m[ref] = v
+	return ref, nil
+}
+
+func (m memoryObjects) Get(ref string) (any, error) {
+	if v, ok := m[ref]; ok {
+		return v, nil
+	}
+	return nil, fmt.Errorf("%q belongs to a run, and this call is outside any", ref)
+}

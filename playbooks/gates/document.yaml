@@ -1,0 +1,11 @@
+name: document
+description: Checks that a file opens, is whole, and has no placeholder left
+inputs:
+  path: {type: path}
+states:
+  read_back:
+    tool: document_check
+    with:
+      path: ${{ inputs.path }}
+outputs:
+  findings: ${{ states.read_back.findings }}
