@@ -92,6 +92,11 @@ const (
 	xmlDeclaration    = `<?xml version="1.0" encoding="UTF-8" standalone="yes"?>` + "\n"
 )
 
+// partWriter writes a part's XML. It keeps its first error for Flush.
+type partWriter struct{ *bufio.Writer }
+
+func (w partWriter) put(xml string) { _, _ = w.WriteString(xml) }
+
 // bookWriter holds what the sheets of a workbook share.
 type bookWriter struct {
 	reports []Report
@@ -106,8 +111,8 @@ func WriteWorkbook(ctx context.Context, w io.Writer, reports []Report) error {
 	archive := zip.NewWriter(w)
 	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
 	var err error
-	out := bufio.NewWriterSize(nil, 64<<10)
-	part := func(name string, write func(*bufio.Writer) error) {
+	out := partWriter{bufio.NewWriterSize(nil, 64<<10)}
+	part := func(name string, write func(partWriter)) {
 		if err != nil {
 			return
 		}
@@ -116,20 +121,19 @@ func WriteWorkbook(ctx context.Context, w io.Writer, reports []Report) error {
 			return
 		}
 		out.Reset(file)
-		out.WriteString(xmlDeclaration)
-		if err = write(out); err == nil {
+		out.put(xmlDeclaration)
+		if write(out); err == nil {
 			err = out.Flush()
 		}
 	}
 	part("[Content_Types].xml", b.writeContentTypes)
-	part("_rels/.rels", func(out *bufio.Writer) error {
-		_, err := out.WriteString(relationsStart + `<Relationship Id="rId1" Type="` + relationNamespace + `/officeDocument" Target="xl/workbook.xml"/></Relationships>`)
-		return err
+	part("_rels/.rels", func(out partWriter) {
+		out.put(relationsStart + `<Relationship Id="rId1" Type="` + relationNamespace + `/officeDocument" Target="xl/workbook.xml"/></Relationships>`)
 	})
 	part("xl/workbook.xml", b.writeWorkbook)
 	part("xl/_rels/workbook.xml.rels", b.writeRelations)
 	for i := range reports {
-		part(fmt.Sprintf("xl/worksheets/sheet%d.xml", i+1), func(out *bufio.Writer) error { return b.writeSheet(ctx, out, i) })
+		part(fmt.Sprintf("xl/worksheets/sheet%d.xml", i+1), func(out partWriter) { err = b.writeSheet(ctx, out, i) })
 	}
 	part("xl/styles.xml", b.styles.write)
 	part("xl/sharedStrings.xml", b.writeTexts)
@@ -139,44 +143,41 @@ func WriteWorkbook(ctx context.Context, w io.Writer, reports []Report) error {
 	return archive.Close()
 }
 
-func (b *bookWriter) writeContentTypes(out *bufio.Writer) error {
+func (b *bookWriter) writeContentTypes(out partWriter) {
 	const override = `<Override PartName="/xl/%s.xml" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.%s+xml"/>`
-	out.WriteString(`<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">` +
+	out.put(`<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">` +
 		`<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>` +
 		`<Default Extension="xml" ContentType="application/xml"/>`)
 	fmt.Fprintf(out, override+override+override, "workbook", "sheet.main", "styles", "styles", "sharedStrings", "sharedStrings")
 	for i := range b.reports {
 		fmt.Fprintf(out, override, fmt.Sprint("worksheets/sheet", i+1), "worksheet")
 	}
-	_, err := out.WriteString(`</Types>`)
-	return err
+	out.put(`</Types>`)
 }
 
-func (b *bookWriter) writeRelations(out *bufio.Writer) error {
+func (b *bookWriter) writeRelations(out partWriter) {
 	const link = `<Relationship Id="rId%d" Type="` + relationNamespace + `/%s" Target="%s.xml"/>`
-	out.WriteString(relationsStart)
+	out.put(relationsStart)
 	for i := range b.reports {
 		fmt.Fprintf(out, link, i+1, "worksheet", fmt.Sprint("worksheets/sheet", i+1))
 	}
 	n := len(b.reports)
-	_, err := fmt.Fprintf(out, link+link+`</Relationships>`, n+1, "styles", "styles", n+2, "sharedStrings", "sharedStrings")
-	return err
+	fmt.Fprintf(out, link+link+`</Relationships>`, n+1, "styles", "styles", n+2, "sharedStrings", "sharedStrings")
 }
 
-func (b *bookWriter) writeWorkbook(out *bufio.Writer) error {
-	out.WriteString(`<workbook xmlns="` + mainNamespace + `" xmlns:r="` + relationNamespace + `"><bookViews><workbookView/></bookViews><sheets>`)
+func (b *bookWriter) writeWorkbook(out partWriter) {
+	out.put(`<workbook xmlns="` + mainNamespace + `" xmlns:r="` + relationNamespace + `"><bookViews><workbookView/></bookViews><sheets>`)
 	for i, r := range b.reports {
 		fmt.Fprintf(out, `<sheet name="%s" sheetId="%d" r:id="rId%[2]d"/>`, escape(r.Name), i+1)
 	}
-	out.WriteString(`</sheets><definedNames>`)
+	out.put(`</sheets><definedNames>`)
 	for i, r := range b.reports {
 		name, header := escape("'"+strings.ReplaceAll(r.Name, "'", "''")+"'"), r.headerRow()
 		fmt.Fprintf(out, `<definedName name="_xlnm._FilterDatabase" localSheetId="%d" hidden="1">%s!$A$%d:$%s$%d</definedName>`,
 			i, name, header, columnName(len(r.Columns)-1), header+len(r.Rows))
 		fmt.Fprintf(out, `<definedName name="_xlnm.Print_Titles" localSheetId="%d">%s!$%d:$%[3]d</definedName>`, i, name, header)
 	}
-	_, err := out.WriteString(`</definedNames><calcPr fullCalcOnLoad="1"/></workbook>`)
-	return err
+	out.put(`</definedNames><calcPr fullCalcOnLoad="1"/></workbook>`)
 }
 
 func (b *bookWriter) textID(text string) (int, error) {
@@ -192,15 +193,14 @@ func (b *bookWriter) textID(text string) (int, error) {
 	return id, nil
 }
 
-func (b *bookWriter) writeTexts(out *bufio.Writer) error {
-	out.WriteString(`<sst xmlns="` + mainNamespace + `">`)
+func (b *bookWriter) writeTexts(out partWriter) {
+	out.put(`<sst xmlns="` + mainNamespace + `">`)
 	for _, text := range b.texts {
-		out.WriteString(`<si><t xml:space="preserve">`)
-		out.WriteString(escape(text))
-		out.WriteString(`</t></si>`)
+		out.put(`<si><t xml:space="preserve">`)
+		out.put(escape(text))
+		out.put(`</t></si>`)
 	}
-	_, err := out.WriteString(`</sst>`)
-	return err
+	out.put(`</sst>`)
 }
 
 func unwritable(r rune) bool { return r < ' ' && r != '\t' && r != '\n' || r == 0xFFFE || r == 0xFFFF }

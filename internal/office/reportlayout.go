@@ -3,6 +3,7 @@ package office
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -47,7 +48,7 @@ type columnContent struct {
 }
 
 func (c *columnContent) add(v any) {
-	switch v := storable(v).(type) {
+	switch v := Storable(v).(type) {
 	case int:
 		c.addNumber(float64(v))
 	case float64:
@@ -138,14 +139,14 @@ func (c *columnContent) dateFormat() string {
 // IsLabel reports whether a column's name says that its numbers name things, as a year or an id does.
 // Those take no thousands separator and have no total.
 func IsLabel(name string) bool {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && r != '#' })
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '#' })
 	if len(words) == 0 {
 		return false
 	}
 	last := words[len(words)-1]
 	switch last {
 	case "#", "id", "no", "number", "code", "zip", "sku", "phone", "year", "quarter", "month", "week", "day", "rank", "년", "월", "일", "분기":
-		return !strings.Contains(strings.ToLower(name), "per "+last)
+		return len(words) == 1 || !slices.Contains([]string{"per", "this", "last", "next", "previous", "1"}, words[len(words)-2])
 	}
 	for _, ending := range []string{"Id", "ID", "번호", "코드", "연도", "년도", "사번", "학번", "순번", "연번", "순위"} {
 		if strings.HasSuffix(name, ending) && name != "PAID" {

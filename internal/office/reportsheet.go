@@ -1,7 +1,6 @@
 package office
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"math"
@@ -15,13 +14,13 @@ import (
 type sheetWriter struct {
 	*bookWriter
 	*Report
-	out     *bufio.Writer
+	out     partWriter
 	layouts []columnLayout
 	letters []string
 	row     []byte // the current row's number
 }
 
-func (b *bookWriter) writeSheet(ctx context.Context, out *bufio.Writer, index int) error {
+func (b *bookWriter) writeSheet(ctx context.Context, out partWriter, index int) error {
 	s := sheetWriter{bookWriter: b, Report: &b.reports[index], out: out}
 	width := 0.0
 	for i := range s.Columns {
@@ -37,7 +36,7 @@ func (b *bookWriter) writeSheet(ctx context.Context, out *bufio.Writer, index in
 	for i, layout := range s.layouts {
 		fmt.Fprintf(out, `<col min="%d" max="%[1]d" width="%.1f" customWidth="1"/>`, i+1, layout.width)
 	}
-	out.WriteString(`</cols><sheetData>`)
+	out.put(`</cols><sheetData>`)
 	for _, write := range []func() error{s.writeHead, func() error { return s.writeBody(ctx) }, s.writeTotals} {
 		if err := write(); err != nil {
 			return err
@@ -62,7 +61,7 @@ func (s *sheetWriter) writeHead() error {
 		if err := s.writeCell(0, s.styles.id(style{role: titleRole, align: "left"}), s.Title); err != nil {
 			return err
 		}
-		s.out.WriteString(`</row>`)
+		s.out.put(`</row>`)
 	}
 	lines := 1
 	for i, column := range s.Columns {
@@ -74,7 +73,7 @@ func (s *sheetWriter) writeHead() error {
 			return err
 		}
 	}
-	s.out.WriteString(`</row>`)
+	s.out.put(`</row>`)
 	return nil
 }
 
@@ -108,7 +107,7 @@ func (s *sheetWriter) writeBody(ctx context.Context) error {
 				return err
 			}
 		}
-		s.out.WriteString(`</row>`)
+		s.out.put(`</row>`)
 	}
 	return nil
 }
@@ -134,7 +133,7 @@ func (s *sheetWriter) writeTotals() error {
 		// SUBTOTAL follows the filter. The stored sum serves viewers that do not calculate.
 		fmt.Fprintf(s.out, `<c r="%s%s" s="%d"><f>SUBTOTAL(109,%[1]s%[4]d:%[1]s%[5]d)</f>%[6]s</c>`, s.letters[i], s.row, id, s.headerRow()+1, s.lastRow()-1, cached)
 	}
-	s.out.WriteString(`</row>`)
+	s.out.put(`</row>`)
 	return nil
 }
 
@@ -144,14 +143,14 @@ func (s *sheetWriter) startRow(number, height int) {
 	if height > rowHeight {
 		b = fmt.Appendf(b, `" ht="%d" customHeight="1`, height)
 	}
-	s.out.Write(append(b, `">`...))
+	_, _ = s.out.Write(append(b, `">`...))
 }
 
 // Excel keeps 15 digits of a number.
 const largestExactInt = 999_999_999_999_999
 
-// storable turns what Excel would change into text.
-func storable(v any) any {
+// Storable turns what Excel would change into text.
+func Storable(v any) any {
 	switch v := v.(type) {
 	case int:
 		if v > largestExactInt || v < -largestExactInt {
@@ -170,7 +169,7 @@ func (s *sheetWriter) writeCell(column, styleID int, v any) error {
 	b = strconv.AppendInt(append(b, `" s="`...), int64(styleID), 10)
 	end := `</v></c>`
 	var err error
-	switch v := storable(v).(type) {
+	switch v := Storable(v).(type) {
 	case string:
 		var id int
 		id, err = s.textID(v)

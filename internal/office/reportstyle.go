@@ -1,7 +1,6 @@
 package office
 
 import (
-	"bufio"
 	"fmt"
 	"slices"
 )
@@ -51,20 +50,20 @@ const (
 	firstCustomFormat = 164
 )
 
-func (s *styleSheet) write(out *bufio.Writer) error {
+func (s *styleSheet) write(out partWriter) {
 	var formats []string
 	for _, used := range s.used {
 		if used.format != "" && !slices.Contains(formats, used.format) {
 			formats = append(formats, used.format)
 		}
 	}
-	out.WriteString(`<styleSheet xmlns="` + mainNamespace + `">`)
+	out.put(`<styleSheet xmlns="` + mainNamespace + `">`)
 	if len(formats) > 0 {
 		fmt.Fprintf(out, `<numFmts count="%d">`, len(formats))
 		for i, code := range formats {
 			fmt.Fprintf(out, `<numFmt numFmtId="%d" formatCode="%s"/>`, firstCustomFormat+i, escape(code))
 		}
-		out.WriteString(`</numFmts>`)
+		out.put(`</numFmts>`)
 	}
 	const plain = `<xf numFmtId="0" fontId="0" fillId="0" borderId="0"`
 	fmt.Fprintf(out, palette+`<cellStyleXfs count="1">`+plain+`/></cellStyleXfs><cellXfs count="%d">`+plain+` xfId="0"/>`, len(s.used)+1)
@@ -83,6 +82,5 @@ func (s *styleSheet) write(out *bufio.Writer) error {
 			`<alignment horizontal="%s" vertical="center" wrapText="%t" indent="%d"/></xf>`,
 			format, used.role, fills[used.role], borders[used.role], used.align, used.wrap, indent)
 	}
-	_, err := out.WriteString(`</cellXfs><cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>`)
-	return err
+	out.put(`</cellXfs><cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>`)
 }

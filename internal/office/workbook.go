@@ -92,9 +92,11 @@ func (p *Package) Workbook() (*Workbook, error) {
 			return nil, err
 		}
 	}
+	listed := map[string]bool{} // so that one part cannot be made to unpack without end
 	for _, sheet := range book.Sheets {
-		if part, ok := parts[sheet.ID]; ok {
-			w.Sheets = append(w.Sheets, Sheet{unescape(strings.ReplaceAll(sheet.Name, "&", "&amp;")), strings.HasSuffix(sheet.State, "idden"), part})
+		if part, ok := parts[sheet.ID]; ok && !listed[partKey(part)] {
+			listed[partKey(part)] = true
+			w.Sheets = append(w.Sheets, Sheet{unescape(strings.ReplaceAll(sheet.Name, "&", "&amp;")), sheet.State != "" && sheet.State != "visible", part})
 		}
 	}
 	return w, nil

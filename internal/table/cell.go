@@ -3,7 +3,8 @@ package table
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"ax/engine/failure"
 )
@@ -29,11 +30,23 @@ const (
 
 func isPadding(r rune) bool { return unicode.IsSpace(r) || r == '\u200B' || r == '\uFEFF' }
 
+// isPlain tells from a byte at each end that text has no padding, quotes or = to take off.
+// It knows ASCII and the three-byte letters from 一 to 힣.
+func isPlain(text string) bool {
+	n := len(text)
+	return n == 0 || (text[0]-'#' < 0x80-'#' && text[0] != '=' || text[0]-0xE4 < 10) &&
+		(text[n-1]-'!' < 0x80-'!' || n > 2 && text[n-3]-0xE4 < 10)
+}
+
 func spelledCell(raw string) Cell {
-	if n := len(raw); n == 0 || raw[0] > ' ' && raw[0] < utf8.RuneSelf && raw[n-1] > ' ' && raw[n-1] < utf8.RuneSelf {
+	if isPlain(raw) {
 		return Cell{Text: raw}
 	}
 	text := strings.TrimFunc(raw, isPadding)
+	// macOS may spell 원 and 합계 letter by letter. These bytes start a Hangul vowel on its own.
+	if strings.Contains(text, "\xE1\x85") {
+		text = norm.NFC.String(text)
+	}
 	if text == "-" && raw[0] == ' ' && raw[len(raw)-1] == ' ' {
 		return Cell{Text: text, kind: dash}
 	}
@@ -45,6 +58,15 @@ func cellAt(row []Cell, index int) Cell {
 		return row[index]
 	}
 	return Cell{}
+}
+
+func firstText(row []Cell) string {
+	for _, cell := range row {
+		if cell.Text != "" {
+			return cell.Text
+		}
+	}
+	return ""
 }
 
 func countFilled(row []Cell) int {

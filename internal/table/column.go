@@ -75,7 +75,9 @@ type profile struct {
 	months         int  // cells such as 2026.10
 	booleans       int
 	literal        bool
-	formula        misfit // the first that has no result
+	formula        misfit  // the first that has no result
+	sum, last      float64 // of its numbers, roughly
+	addends        int
 }
 
 // Past this many cells, a column in which none was a number or a date is text, and is no longer tried.
@@ -90,6 +92,9 @@ func (c *Column) add(line int, cell Cell) {
 	if c.filled <= patience || c.numbers.fits > 0 {
 		n := readNumber(cell)
 		c.numbers.add(line, cell.Text, n.ok, n.as[pointStyle] != n.as[commaStyle])
+		if c.last = n.either().Float(); c.last != 0 {
+			c.sum, c.addends = c.sum+c.last, c.addends+1
+		}
 		c.identifier = c.identifier || n.identifier
 		for style, d := range n.as {
 			c.fraction[style] = c.fraction[style] || d.exponent < 0
@@ -163,7 +168,8 @@ func (c *Column) numberStyle() (int, error) {
 			return commaStyle, nil
 		}
 		return 0, c.errorAt(n.against[pointStyle], "has a decimal comma, unlike %q: correct it, or set decimal to comma", n.both.text)
-	case !n.allows(commaStyle), n.torn == 0, t.eastAsian, !t.evidence[commaStyle] && (!semicolons || t.evidence[pointStyle]):
+	case !n.allows(commaStyle), n.torn == 0, t.eastAsian && !semicolons,
+		!t.evidence[commaStyle] && (!semicolons || t.eastAsian || t.evidence[pointStyle]):
 		return pointStyle, nil
 	case semicolons && t.evidence[commaStyle] && !t.evidence[pointStyle]:
 		return commaStyle, nil
@@ -249,10 +255,9 @@ func (c *Column) Value(cell Cell) any {
 		return nil
 	}
 	switch c.kind {
-	case value.Int, value.Number:
-		if c.kind == value.Int {
-			return c.Number(cell).Value()
-		}
+	case value.Int:
+		return c.Number(cell).Value()
+	case value.Number:
 		return c.Number(cell).Float()
 	case value.Date:
 		return readDate(cell.Text, true).as[c.style]

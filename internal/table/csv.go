@@ -13,11 +13,10 @@ import (
 type csvFile struct {
 	content   string
 	separator byte
-	firstLine int
 }
 
 func (t *Table) openCSV(content string) error {
-	file := csvFile{content: strings.TrimSuffix(content, "\x1a"), firstLine: 1}
+	file := csvFile{content: strings.TrimSuffix(content, "\x1a")}
 	if end := strings.IndexAny(file.content, "\r\n"); end > 0 {
 		if first := strings.Trim(file.content[:end], `" `); len(first) >= 5 && strings.EqualFold(first[:4], "sep=") {
 			file.separator, file.content = first[4], file.content[end:]
@@ -87,55 +86,64 @@ func (f csvFile) isOneColumnOfNumbers() bool {
 func (f csvFile) each(visit func(int, []Cell) bool) error {
 	var ends [256]bool
 	ends['\n'], ends['\r'], ends[f.separator] = true, true, true
-	s, at, line := f.content, 0, f.firstLine
+	s, at, line := f.content, 0, 1
 	var row []Cell
 	for at < len(s) {
-		start, blank := line, true
+		start, filled := line, 0
 		row = row[:0]
 		for more := true; more; {
 			end := at
-			for end < len(s) && s[end] == ' ' && !ends[' '] {
+			for end < len(s) && !ends[s[end]] {
 				end++
 			}
-			raw, isQuoted := "", false
-			if end < len(s) && s[end] == '"' {
-				inside, after, closed := cutQuoted(s[end+1:])
-				if !closed {
+			cell := Cell{Text: s[at:end]}
+			if !isPlain(cell.Text) {
+				var closed bool
+				if cell, end, closed = readCell(s, at, end, &ends); !closed {
 					return failure.New(failure.Input, "line %d: a quote opens and is never closed", line)
 				}
-				if !ends[' '] {
-					after = strings.TrimLeft(after, " ")
-				}
-				// Otherwise the quotes are part of the text, as in: "Big" box.
-				if isQuoted = after == "" || ends[after[0]]; isQuoted {
-					raw, end = inside, len(s)-len(after)
-					line += strings.Count(inside, "\n")
-				}
-			}
-			if !isQuoted {
-				for end < len(s) && !ends[s[end]] {
-					end++
-				}
-				raw = s[at:end]
-			}
-			cell := spelledCell(raw)
-			if text := cell.Text; len(text) >= 3 && text[:2] == `="` && strings.IndexByte(text[2:], '"') == len(text)-3 {
-				cell = Cell{Text: text[2 : len(text)-1], kind: literal} // how exports keep Excel from dropping zeros
+				line += strings.Count(s[at:end], "\n")
 			}
 			if row = append(row, cell); len(row) > MaxColumns {
 				return failure.New(failure.Limit, "line %d has more than the limit of %d columns", start, MaxColumns)
 			}
-			blank = blank && cell.Text == ""
+			filled += len(cell.Text)
 			more = end < len(s) && s[end] != '\n' && s[end] != '\r'
-			if at = end + 1; at < len(s) && s[end] == '\r' && s[at] == '\n' {
+			if at = end + 1; !more && at < len(s) && s[end] == '\r' && s[at] == '\n' {
 				at++
 			}
 		}
-		if line++; !blank && !visit(start, row) {
+		if line++; filled > 0 && !visit(start, row) {
 			break
 		}
 	}
 	return nil
+}
+
+// readCell reads the cell at s[at:], which ends at end unless it is quoted, and returns where it does end.
+func readCell(s string, at, end int, ends *[256]bool) (cell Cell, next int, closed bool) {
+	if unpadded := strings.TrimLeft(s[at:end], " "); strings.HasPrefix(unpadded, `"`) {
+		inside, after, closed := cutQuoted(s[end-len(unpadded)+1:])
+		if !closed {
+			return cell, end, false
+		}
+		if !ends[' '] {
+			after = strings.TrimLeft(after, " ")
+		}
+		// Otherwise the quotes are part of the text, as in: "Big" box.
+		if after == "" || ends[after[0]] {
+			return unguarded(spelledCell(inside)), len(s) - len(after), true
+		}
+	}
+	return unguarded(spelledCell(s[at:end])), end, true
+}
+
+// unguarded undoes ="007", with which exports keep Excel from dropping zeros.
+func unguarded(cell Cell) Cell {
+	if text := cell.Text; len(text) >= 3 && text[:2] == `="` && strings.IndexByte(text[2:], '"') == len(text)-3 {
+		return Cell{Text: text[2 : len(text)-1], kind: literal}
+	}
+	return cell
 }
 
 // cutQuoted splits s at its closing quote.

@@ -167,10 +167,13 @@ func (b body) isData(row []Cell) bool {
 
 // isUnits recognises a row under the header with only the likes of "(kg)" over numbers.
 func (b body) isUnits(row []Cell) bool {
+	isUnit := func(text string) bool {
+		return slices.Contains(units, text) || slices.Contains([]string{"-", "천원", "만원", "백만원", "억원", "ea", "pcs", "kg", "g", "m", "km"}, strings.ToLower(text))
+	}
 	for i, cell := range row {
 		text := cell.Text
 		bracketed := len(text) > 2 && strings.Contains("([", text[:1]) && strings.Contains(")]", text[len(text)-1:])
-		if text != "" && (i >= len(b.shapes) || b.shapes[i] != numberShape || shapeOf(cell) != wordShape || !bracketed && !slices.Contains(units, text)) {
+		if text != "" && (i >= len(b.shapes) || b.shapes[i] != numberShape || shapeOf(cell) != wordShape || !bracketed && !isUnit(text)) {
 			return false
 		}
 	}
@@ -240,7 +243,7 @@ func isAbsent(text string) bool {
 
 // isRemark recognises a title, a comment, or a line such as "Author:, Kim".
 func isRemark(row []Cell) bool {
-	first := row[slices.IndexFunc(row, func(c Cell) bool { return c.Text != "" })].Text
+	first := firstText(row)
 	return countFilled(row) == 1 || strings.HasPrefix(first, "# ") && strings.Contains(first, ":") || strings.HasSuffix(first, ":") && countFilled(row) == 2
 }
 
@@ -250,10 +253,8 @@ func hasSeries(row []Cell) bool {
 	for _, cell := range row {
 		if n, err := strconv.Atoi(cell.Text); err == nil {
 			numbers = append(numbers, n)
-		} else if shapeOf(cell) == numberShape && !isYearAndMonth(cell.Text) {
-			return false
-		} else if isYearAndMonth(cell.Text) {
-			return true
+		} else if shapeOf(cell) == numberShape {
+			return isYearAndMonth(cell.Text)
 		}
 	}
 	years, steps := len(numbers) > 1, len(numbers) > 2

@@ -23,6 +23,13 @@ type number struct {
 	identifier bool // it has a leading zero or too many digits, or looks like a phone number or an address
 }
 
+func (n *number) either() Decimal {
+	if n.ok[pointStyle] {
+		return n.as[pointStyle]
+	}
+	return n.as[commaStyle]
+}
+
 const (
 	exactDigits = 15 // what a float64, and so Excel and most readers of JSON, can keep
 	keptDigits  = 18 // what an int64 can
@@ -68,6 +75,9 @@ func readNumber(cell Cell) number {
 	case cell.kind == dash:
 		return number{ok: [2]bool{true, true}}
 	}
+	if n, ok := readPlain(text); ok {
+		return number{as: [2]Decimal{n, n}, ok: [2]bool{true, cell.kind == stored || strings.IndexByte(text, '.') < 0}}
+	}
 	n := readBare(strings.TrimPrefix(text, "-"), cell.kind == stored)
 	negative := text[0] == '-'
 	if n.ok == [2]bool{} {
@@ -79,10 +89,30 @@ func readNumber(cell Cell) number {
 	return n
 }
 
+// readPlain is the short cut for what nearly all numbers look like: 1200 or 12.50, with no doubt about the point.
+func readPlain(text string) (d Decimal, ok bool) {
+	if len(text) > exactDigits || text[0]-'1' > 8 {
+		return d, false
+	}
+	for i := range len(text) {
+		if c := text[i]; isDigit(c) {
+			d.digits = d.digits*10 + int64(c-'0')
+		} else if places := len(text) - i - 1; c == '.' && d.exponent == 0 && places != 0 && places != 3 {
+			d.exponent = -places
+		} else {
+			return d, false
+		}
+	}
+	return d.shift(0), true
+}
+
 // readAdorned takes off a sign, brackets and a unit, in any order: -$5, $-5, ($5), 5-, 5 원.
 func readAdorned(text string) (n number, negative bool) {
 	if strings.Contains(text, "\xEF") {
 		text = width.Fold.String(text)
+	}
+	if !strings.ContainsAny(text, "0123456789-") {
+		return n, false
 	}
 	unit, signed, plus := "", false, false
 	for before := ""; text != before; text = strings.TrimFunc(text, isPadding) {
@@ -100,9 +130,9 @@ func readAdorned(text string) (n number, negative bool) {
 				}
 			}
 		}
-		for i := 0; unit == "" && i < len(units); i++ {
+		for i := 0; unit == "" && i < len(units) && text != ""; i++ {
 			rest, found := strings.CutSuffix(text, units[i])
-			if !found && i > 0 && i < len(units)-4 {
+			if !found && !strings.Contains("원%개건명", units[i]) {
 				rest, found = strings.CutPrefix(text, units[i])
 			}
 			if found {

@@ -57,7 +57,7 @@ type Table struct {
 	layout
 	columns []*Column    // by place in the row, blank ones too
 	left    map[int]bool // lines that are not data
-	doubt   *misfit      // a row labelled as a total whose numbers are not the sums
+	doubt   *suspect     // a row of which the label and the numbers disagree on whether it is a total
 }
 
 // Load reads a whole file, within the limit of size.
@@ -88,6 +88,10 @@ func Open(ctx context.Context, name string, data []byte, options Options) (*Tabl
 	content, _, err := text.DecodeAs(data, options.Encoding)
 	if err != nil {
 		return nil, err
+	}
+	// A table pasted from a chat keeps its code fence.
+	if inside, ok := strings.CutSuffix(strings.TrimRight(content, " \r\n"), "\n```"); ok && strings.HasPrefix(inside, "```") {
+		content = strings.TrimLeftFunc(inside, func(r rune) bool { return r != '\n' })
 	}
 	start := strings.TrimSpace(content)
 	extension := strings.ToLower(filepath.Ext(name))
@@ -188,8 +192,10 @@ func (t *Table) profile(wanted []*Column) ([]suspect, error) {
 		previous, last = append(previous[:0], row...), line
 		return nil
 	})
-	if last > 0 && (len(suspects) == 0 || suspects[len(suspects)-1].line != last) && t.mayBeBareTotal(previous) {
-		suspects = append(suspects, suspect{misfit{line: last}, perhapsTotal})
+	if last > 0 && (len(suspects) == 0 || suspects[len(suspects)-1].line != last) {
+		if kind := t.lastRowSuspicion(previous); kind != ordinary {
+			suspects = append(suspects, suspect{misfit{last, value.Shorten(firstText(previous), 40)}, kind})
+		}
 	}
 	return suspects, err
 }
@@ -217,7 +223,7 @@ func (t *Table) Rows(columns []*Column, limit int) ([]value.Map, int, error) {
 		return nil
 	})
 	if t.doubt != nil {
-		t.note("%s %d is labelled %q but is not the sum of the other rows, and was kept", t.unit, t.doubt.line, t.doubt.text)
+		t.note("kept a row that may be a total: %v", t.RequireNoDoubt())
 	}
 	for _, c := range columns {
 		c.noteStray()

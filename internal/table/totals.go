@@ -1,12 +1,11 @@
 package table
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"ax/dsl/value"
 )
@@ -18,7 +17,9 @@ const (
 	ordinary      suspicion = iota
 	perhapsTotal            // "Total Care" may be a product: it goes only if all its numbers are the sums
 	labelledTotal           // it goes if any of its numbers is the sum, and is in doubt otherwise
-	notData                 // a footnote, the header again, or a row of total formulas
+	unlabelledSum           // a last row that looks like any other: it is in doubt if all its numbers are the sums
+	formulaTotal            // its formulas say so
+	notData                 // a footnote, or the header again
 )
 
 type suspect struct {
@@ -37,13 +38,13 @@ func (t *Table) suspicion(row, previous []Cell) (suspicion, string) {
 		case text == "":
 			continue
 		case cell.totals:
-			return notData, text
+			return formulaTotal, text
 		case seen == 0 && (t.repeatsHeader(row, i) || isFootnote(text) && countFilled(row) == 1 && countFilled(t.header) > 1):
 			return notData, text
 		case seen < labelCells && cell.kind != stored && mayBeTotalLabel(text):
 			if kind := totalLabel(text, cellAt(previous, i).Text, seen == 0); kind != ordinary {
 				if slices.ContainsFunc(row, func(c Cell) bool { return c.totals }) {
-					kind = notData
+					kind = formulaTotal
 				}
 				return kind, value.Shorten(text, 40)
 			}
@@ -70,7 +71,7 @@ func isFootnote(text string) bool {
 	return false
 }
 
-// mayBeTotalLabel is a quick test that nearly every cell fails. The last form of 계 is the decomposed one.
+// mayBeTotalLabel is a quick test that nearly every cell fails.
 func mayBeTotalLabel(text string) bool {
 	if len(text) < 3 || len(text) > 80 {
 		return false
@@ -79,8 +80,8 @@ func mayBeTotalLabel(text string) bool {
 	case len(text) > 5 && text[0]|0x20 == 't' && strings.EqualFold(text[:5], "total"):
 		return true
 	case last >= 0x80:
-		return strings.HasSuffix(text, "계") || strings.HasSuffix(text, "합") || strings.HasSuffix(text, "전체") || strings.HasSuffix(text, "요약") ||
-			strings.HasSuffix(text, "計") || strings.HasSuffix(text, "计") || strings.HasSuffix(text, "\u1100\u1168")
+		return strings.HasSuffix(text, "계") || strings.HasSuffix(text, "합") || text == "전체" || text == "전국" || strings.HasSuffix(text, "요약") ||
+			strings.HasSuffix(text, "計") || strings.HasSuffix(text, "计")
 	default:
 		return strings.IndexByte("lLsSmM:)]>", last) >= 0
 	}
@@ -88,11 +89,12 @@ func mayBeTotalLabel(text string) bool {
 
 // totalLabel judges a cell's text, given the cell above and whether it is the first in its row.
 func totalLabel(text, above string, leads bool) suspicion {
-	words := strings.ToLower(norm.NFC.String(strings.Trim(text, " :()[]<>*")))
+	words, _, _ := strings.Cut(strings.ToLower(strings.Trim(text, " :()[]<>*")), "(") // 합계(원)
+	words = strings.TrimSpace(words)
 	if !strings.Contains(words, "total") && !strings.ContainsFunc(words, func(r rune) bool { return r >= 0x80 }) && words != "sum" {
 		return ordinary
 	}
-	switch joined := strings.NewReplacer(" ", "", "-", "").Replace(words); joined {
+	switch squeeze(words) {
 	case "subtotal", "grandtotal", "합계", "총계", "소계", "총합계", "총합", "合計", "合计", "総計", "总计", "小計", "小计":
 		return labelledTotal
 	case "total", "totals", "sum", "계":
@@ -100,14 +102,15 @@ func totalLabel(text, above string, leads bool) suspicion {
 			return labelledTotal
 		}
 		return perhapsTotal
-	case "전체":
+	case "전체", "전국":
 		return perhapsTotal
 	}
 	for _, ending := range []string{"합계", "소계", "총계", " subtotal", " total", " 계", " 요약"} {
-		group, found := strings.CutSuffix(words, ending)
-		if found && (ending[0] != ' ' || ending == " subtotal" || group == strings.ToLower(above)) {
-			return labelledTotal
-		} else if found {
+		if group, found := strings.CutSuffix(words, ending); found {
+			// 탄소계 is a material, and Colgate Total a toothpaste.
+			if strings.TrimSpace(group) == strings.ToLower(above) || ending == " subtotal" || ending[0] != ' ' && strings.HasSuffix(group, " ") {
+				return labelledTotal
+			}
 			return perhapsTotal
 		}
 	}
@@ -117,9 +120,21 @@ func totalLabel(text, above string, leads bool) suspicion {
 	return ordinary
 }
 
-// mayBeBareTotal reports whether the last row holds only numbers, in a table whose rows also have words or dates.
-func (t *Table) mayBeBareTotal(row []Cell) bool {
-	return t.shapeAt(t.origin) != numberShape && !slices.ContainsFunc(row, func(c Cell) bool { return c.Text != "" && shapeOf(c) != numberShape })
+// Among fewer numbers than this, the last is too often the sum of the others by chance.
+const telltaleAddends = 5
+
+// lastRowSuspicion judges a last row that has no known label.
+func (t *Table) lastRowSuspicion(row []Cell) suspicion {
+	onlyNumbers := !slices.ContainsFunc(row, func(c Cell) bool { return c.Text != "" && shapeOf(c) != numberShape })
+	if onlyNumbers && cellAt(row, t.origin).Text == "" {
+		return perhapsTotal
+	}
+	for _, c := range t.columns {
+		if c.addends > telltaleAddends && math.Abs(c.sum-2*c.last) <= 1e-9*math.Abs(c.sum) {
+			return unlabelledSum
+		}
+	}
+	return ordinary
 }
 
 // runningSums is what the ordinary rows add up to at some point, for each column in both styles.
@@ -131,18 +146,18 @@ type runningSums struct {
 // A total may cover this many subtotals, besides the whole table.
 const maxNestedTotals = 64
 
-// leaveOut decides which suspects are not data. A total must prove itself: its numbers
-// are the sums since an earlier total or the start, up to the next total, or of the whole table.
-func (t *Table) leaveOut(suspects []suspect) error {
+// sumUp returns the suspects' rows, and the sums at the start, at each suspect and at the end.
+func (t *Table) sumUp(suspects []suspect) (rows [][]Cell, marks []runningSums, err error) {
+	if len(suspects)*len(t.columns) > MaxCells {
+		return nil, nil, t.Errorf(suspects[0].line, "this and %d more rows look like totals: remove them", len(suspects)-1)
+	}
 	running := runningSums{sums: make([][2]float64, len(t.columns))}
-	marks := []runningSums{{sums: slices.Clone(running.sums)}}
-	var rows [][]Cell
-	err := t.Each(func(line int, row []Cell) error {
+	mark := func() { marks = append(marks, runningSums{running.rows, slices.Clone(running.sums)}) }
+	mark()
+	err = t.Each(func(line int, row []Cell) error {
 		if len(rows) < len(suspects) && suspects[len(rows)].line == line {
-			if len(rows)*len(t.columns) > MaxCells {
-				return t.Errorf(line, "too many rows are labelled as totals: remove them")
-			}
-			rows, marks = append(rows, slices.Clone(row)), append(marks, runningSums{running.rows, slices.Clone(running.sums)})
+			rows = append(rows, slices.Clone(row))
+			mark()
 			return nil
 		}
 		running.rows++
@@ -155,30 +170,43 @@ func (t *Table) leaveOut(suspects []suspect) error {
 		}
 		return nil
 	})
+	mark()
+	return rows, marks, err
+}
+
+// leaveOut decides which suspects are not data. A total must prove itself: its numbers
+// are the sums since an earlier total or the start, up to the next total, or of the whole table.
+func (t *Table) leaveOut(suspects []suspect) error {
+	rows, marks, err := t.sumUp(suspects)
 	if err != nil {
 		return err
 	}
-	marks = append(marks, running)
+	var gone []suspect
+	doubted := map[string]bool{}
+	for i, s := range suspects {
+		has := func(test func(Cell) bool) bool { return slices.ContainsFunc(rows[i], test) }
+		spans := func(from, to runningSums) bool { return t.isSum(rows[i], from, to, s.kind) }
+		here := marks[i+1]
+		proven := spans(marks[0], marks[len(marks)-1]) || spans(marks[0], here) || s.kind == labelledTotal && spans(here, marks[i+2]) ||
+			slices.ContainsFunc(marks[max(0, i-maxNestedTotals):i+1], func(from runningSums) bool { return spans(from, here) })
+		inDoubt := s.kind == unlabelledSum && proven || s.kind == labelledTotal && !proven && has(func(c Cell) bool { return shapeOf(c) == numberShape })
+		switch {
+		case s.kind == notData:
+			gone = append(gone, s)
+		case t.options.Totals == "keep":
+		case s.kind == formulaTotal, proven && !inDoubt, inDoubt && (t.options.Totals == "drop" || has(func(c Cell) bool { return c.kind == uncomputed })):
+			gone = append(gone, s)
+		case inDoubt:
+			doubted[s.text], t.doubt = true, cmp.Or(t.doubt, &s)
+		}
+	}
 	t.left = map[int]bool{}
 	var lines []string
-	for i, s := range suspects {
-		row, here := rows[i], marks[i+1]
-		proves := func(from, to runningSums) bool { return t.isSum(row, from, to, s.kind) }
-		switch {
-		case s.kind == notData && (t.options.Totals != "keep" || !slices.ContainsFunc(row, func(c Cell) bool { return c.totals })):
-		case t.options.Totals == "keep":
-			continue
-		case s.kind == labelledTotal && (t.options.Totals == "drop" || slices.ContainsFunc(row, func(c Cell) bool { return c.kind == uncomputed })):
-		case proves(marks[0], running), proves(marks[0], here), s.kind == labelledTotal && proves(here, marks[i+2]):
-		case slices.ContainsFunc(marks[max(0, i-maxNestedTotals):i+1], func(from runningSums) bool { return proves(from, here) }):
-		default:
-			if s.kind == labelledTotal && t.doubt == nil && slices.ContainsFunc(row, func(c Cell) bool { return shapeOf(c) == numberShape }) {
-				t.doubt = &s.misfit
-			}
-			continue
+	for _, s := range gone {
+		// If one row of a company called Total is no sum, the others were sums by chance.
+		if !doubted[s.text] {
+			t.left[s.line], lines = true, append(lines, strconv.Itoa(s.line))
 		}
-		t.left[s.line] = true
-		lines = append(lines, strconv.Itoa(s.line))
 	}
 	if len(lines) > 0 {
 		t.note("left out totals, footnotes or repeated headers: %s %s", t.unit, value.Shorten(strings.Join(lines, ", "), 200))
@@ -204,7 +232,7 @@ func (t *Table) isSum(row []Cell, from, to runningSums, kind suspicion) bool {
 		}
 	}
 	if kind == labelledTotal {
-		return matches > 0
+		return matches > 0 && (misses == 0 || to.rows-from.rows > 1)
 	}
 	return matches > 0 && misses == 0 && to.rows-from.rows > 1
 }
@@ -214,5 +242,9 @@ func (t *Table) RequireNoDoubt() error {
 	if t.doubt == nil {
 		return nil
 	}
-	return t.Errorf(t.doubt.line, "%q looks like a total, but is not the sum of the other rows: set totals to drop, or to keep if it is data", t.doubt.text)
+	problem := "looks like a total, but is not the sum of the other rows"
+	if t.doubt.kind == unlabelledSum {
+		problem = "has the sums of the rows above it"
+	}
+	return t.Errorf(t.doubt.line, "%q %s: set totals to drop, or to keep if it is data", t.doubt.text, problem)
 }

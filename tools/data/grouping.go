@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/width"
+
 	"ax/dsl/value"
 	"ax/internal/table"
 )
@@ -71,7 +73,7 @@ func (g *grouping) find(row []table.Cell) int {
 	return group
 }
 
-// identity is the same for values that count as one. As in Excel, letter case does not count.
+// identity is the same for values that count as one. As in Excel, letter case does not count; nor does width.
 func identity(v any, matchCase bool) string {
 	if t, ok := v.(time.Time); ok {
 		return t.UTC().Format(time.RFC3339Nano)
@@ -80,14 +82,14 @@ func identity(v any, matchCase bool) string {
 	if matchCase {
 		return text
 	}
-	return strings.ToLower(text)
+	return strings.ToLower(width.Fold.String(strings.ReplaceAll(text, "\u00A0", " ")))
 }
 
 func (g *grouping) notes() []string {
 	if g.joined == "" {
 		return nil
 	}
-	return []string{"grouped values that differ only in letter case, such as " + g.joined + "; match_case keeps them apart"}
+	return []string{"grouped values that differ only in letter case or width, such as " + g.joined + "; match_case keeps them apart"}
 }
 
 // sorted lists the groups in the order of their values.

@@ -60,7 +60,7 @@ func (c *checker) inspectWorkbook(data []byte) error {
 			}
 			cells++
 			hasData = hasData || cell.Kind != office.Text || widest > 1
-			where := func() string { return "cell " + sheet.Name + "!" + cell.Address.String() }
+			where := func() string { return fmt.Sprintf("cell %s!%s", sheet.Name, cell.Address) }
 			switch {
 			case cell.Kind == office.Error:
 				c.report("%s shows the error %s: correct its formula or value", where(), cell.Text)
@@ -106,7 +106,7 @@ func inspectImage(data []byte, extension string) error {
 		return fmt.Errorf("the image is %d×%d, above the limit of %d pixels", config.Width, config.Height, maxPixels)
 	}
 	// The decoder cannot play an animated WebP; its header is all that can be checked.
-	if err == nil && (format != "webp" || !bytes.Contains(data[:min(len(data), pdfMargin)], []byte("ANIM"))) {
+	if err == nil && (format != "webp" || !bytes.Contains(data[:min(len(data), 4096)], []byte("ANIM"))) {
 		_, _, err = image.Decode(bytes.NewReader(data))
 	}
 	if err != nil {

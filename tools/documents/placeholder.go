@@ -44,6 +44,11 @@ var codePattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("(?is)```.*?```|~~~.*?~~~|`[^`\n]+`|<script.*?</script>|<style.*?</style>|<pre.*?</pre>|<code.*?</code>|<!--.*?-->")
 })
 
+// A page with loops or conditions is a template's source, and its braces are meant to stay.
+var templatePattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\{%-? *(end|set |include |extends )|\{\{-? *(end *-?\}\}|/\w)|<template`)
+})
+
 // placeholders finds what a writer meant to fill in later, in order.
 func placeholders(text string, kind textKind) []placeholder {
 	var found []placeholder
@@ -62,11 +67,12 @@ func placeholders(text string, kind textKind) []placeholder {
 		return found
 	}
 	outside, code := found[:0], codePattern().FindAllStringIndex(text, -1)
+	isTemplate := templatePattern().MatchString(text)
 	for _, p := range found {
 		for len(code) > 0 && code[0][1] <= p.at {
 			code = code[1:]
 		}
-		if len(code) == 0 || p.at < code[0][0] {
+		if (len(code) == 0 || p.at < code[0][0]) && (!isTemplate || p.text[0] != '{') {
 			outside = append(outside, p)
 		}
 	}

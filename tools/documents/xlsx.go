@@ -263,7 +263,7 @@ func isAmount(r *office.Report, index int) bool {
 	numbers, others := 0, 0
 	for _, row := range r.Rows {
 		if index < len(row) {
-			switch row[index].(type) {
+			switch office.Storable(row[index]).(type) {
 			case nil:
 			case int, float64, office.Formula:
 				numbers++
