@@ -12,6 +12,8 @@ type Call struct {
 	Env   []string // NAME=value, on top of the process's environment
 	Spill string   // the folder for output too large to hold; it may not exist yet
 	Run   Run      // nil outside a run
+	// Preserve, if set, is given the absolute path of each file before it is written, moved or removed, so that undo can put it back.
+	Preserve func(path string) error
 }
 
 // Run is the run's side of a call.
@@ -31,6 +33,16 @@ func (c *Call) Touch() error {
 		return nil
 	}
 	return c.Run.Touch()
+}
+
+// Changing must succeed before the file at an absolute path is written, moved or removed.
+func (c *Call) Changing(path string) error {
+	if c.Preserve != nil {
+		if err := c.Preserve(path); err != nil {
+			return err
+		}
+	}
+	return c.Touch()
 }
 
 // Spawned is [Run.Spawned].

@@ -129,7 +129,7 @@ func (c *Call) ReadFile(path string, limit int64) ([]byte, error) {
 
 // WriteFile replaces a file, all at once or not at all, and makes its folder if need be.
 func (c *Call) WriteFile(path string, write func(io.Writer) error) error {
-	if err := c.Touch(); err != nil {
+	if err := c.Changing(c.Locate(path)); err != nil {
 		return err
 	}
 	return c.explain(path, atomicfile.Write(c.Locate(path), write))
@@ -137,7 +137,7 @@ func (c *Call) WriteFile(path string, write func(io.Writer) error) error {
 
 // AppendFile adds to the end of a file, and makes it and its folder if need be.
 func (c *Call) AppendFile(path string, data []byte) error {
-	if err := c.Touch(); err != nil {
+	if err := c.Changing(c.Locate(path)); err != nil {
 		return err
 	}
 	return c.explain(path, atomicfile.Append(c.Locate(path), data))
