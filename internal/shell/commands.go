@@ -121,13 +121,13 @@ func (s *step) exec(ctx context.Context, args []string) error {
 		return hc.Builtin(ctx, []string{"exit", strconv.Itoa(killedStatus)})
 	case status == 0:
 		return nil
-	case call.Stdout.(*destination).broken.Load():
+	case call.Stdout.Broken():
 		// The next command of the pipeline has read all that it wants. This side ends, and has not failed.
 		return hc.Builtin(ctx, []string{"exit", "0"})
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.lastFailed = failedCommand{displayName(args[0]), status}
+	s.lastFailed = failedCommand{strings.TrimPrefix(args[0], ownPrefix), status}
 	return interp.ExitStatus(status)
 }
 

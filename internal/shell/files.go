@@ -6,7 +6,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -42,11 +41,14 @@ func (s *step) open(c *utility.Call, path string, flag int, perm os.FileMode) (i
 
 // change must succeed before the file at an absolute path is made, altered or removed, or run as a program.
 func (s *step) change(string) error {
-	err := s.touch()
-	if err != nil {
-		s.abort(err)
-	}
-	return err
+	s.touch.Do(func() {
+		s.output.mu.Lock()
+		defer s.output.mu.Unlock()
+		if s.touchErr = s.call.Touch(); s.touchErr != nil {
+			s.abort(s.touchErr)
+		}
+	})
+	return s.touchErr
 }
 
 // redirect opens a file for the interpreter.
@@ -89,6 +91,3 @@ func reason(err error) error {
 	}
 	return err
 }
-
-// displayName is a program without its folder.
-func displayName(path string) string { return filepath.Base(strings.TrimPrefix(path, ownPrefix)) }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ax/engine/event"
+	"ax/engine/failure"
 	"ax/internal/shell"
 	"ax/tools"
 )
@@ -43,4 +44,18 @@ func run(t testing.TB, call *tools.Call, script string, values ...any) (*shell.R
 		t.Fatalf("%s: %v", script, err)
 	}
 	return result, err
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantFailure(t testing.TB, err error, kind failure.Kind, text string) {
+	t.Helper()
+	if err == nil || failure.Of(err).Kind != kind || !strings.Contains(err.Error(), text) {
+		t.Errorf("got the error %v, want one of kind %s with %q", err, kind, text)
+	}
 }

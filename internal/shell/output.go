@@ -30,7 +30,7 @@ type output struct {
 	call  *tools.Call
 	abort context.CancelCauseFunc
 
-	mu             sync.Mutex
+	mu             sync.Mutex // also held for every word to the run, which so hears from one goroutine at a time
 	stdout, stderr stream
 	total, shown   int
 	closed         bool

@@ -74,7 +74,7 @@ func (s *step) start(spec process.Spec) (*process.Tree, error) {
 	}
 	tree, err := process.Start(spec)
 	if err == nil {
-		s.output.mu.Lock() // the run hears from one goroutine at a time
+		s.output.mu.Lock()
 		defer s.output.mu.Unlock()
 		s.call.Spawned(tree.Token())
 	}
@@ -187,7 +187,7 @@ func (p *pump) wait(ctx context.Context) bool {
 	case <-p.done:
 		return true
 	case <-ctx.Done():
-		return false
+		return p.endsWithin(waitDelay / 2)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 // other shells, in ones that it runs rightly. The names that it brings in have
 // a space in them, so that no script can use them.
 func rewrite(file *syntax.File) {
+	honourBreaks(file)
 	// Collected first, so that what is built here is not rewritten again.
 	for i, node := range slices.Collect(syntax.Preorder(file)) {
 		switch node := node.(type) {
@@ -73,7 +74,6 @@ func spare(compound syntax.Command) {
 		}
 		last := (*stmts)[len(*stmts)-1]
 		if list, ok := last.Cmd.(*syntax.BinaryCmd); last.Negated || ok && list.Op == syntax.AndStmt {
-			// The interpreter runs what follows a break inside an if, so this must have no effect but its status.
 			*stmts = append(*stmts, succeed())
 		} else {
 			spare(last.Cmd)
@@ -93,26 +93,6 @@ func spare(compound syntax.Command) {
 			endWell(&item.Stmts)
 		}
 	}
-}
-
-// asWhile restates for ((init; cond; post)), which neither exit nor return can leave.
-func asWhile(loop *syntax.CStyleLoop, body []*syntax.Stmt, counter string) syntax.Command {
-	orTrue := func(expr syntax.ArithmExpr) syntax.ArithmExpr {
-		if expr == nil {
-			return literal("1")
-		}
-		return expr
-	}
-	then := func(x, y syntax.ArithmExpr) syntax.ArithmExpr {
-		return &syntax.BinaryArithm{Op: syntax.Comma, X: orTrue(x), Y: orTrue(y)}
-	}
-	again := &syntax.UnaryArithm{Op: syntax.Inc, Post: true, X: literal(counter)}
-	advance := &syntax.BinaryArithm{Op: syntax.AndArit, X: again, Y: orTrue(loop.Post)}
-	return &syntax.Block{Stmts: []*syntax.Stmt{
-		{Cmd: &syntax.ArithmCmd{X: then(loop.Init, nil)}},
-		assign(counter, literal("0")),
-		{Cmd: &syntax.WhileClause{Cond: []*syntax.Stmt{{Cmd: &syntax.ArithmCmd{X: then(advance, loop.Cond)}}}, Do: body}},
-	}}
 }
 
 // guardDivisor makes division by zero fail; the interpreter only prints a message, and goes on.

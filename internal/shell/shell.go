@@ -61,7 +61,8 @@ type step struct {
 
 	commands   atomic.Int64
 	goroutines atomic.Int64 // how many there were when the script was still young
-	touch      func() error
+	touch      sync.Once
+	touchErr   error
 
 	mu         sync.Mutex
 	ended      bool
@@ -92,7 +93,7 @@ func Run(ctx context.Context, call *tools.Call, request Request) (*Result, error
 	}
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	s := &step{call: call, program: program, abort: abort, output: newOutput(call, abort), touch: sync.OnceValue(call.Touch)}
+	s := &step{call: call, program: program, abort: abort, output: newOutput(call, abort)}
 
 	var stdin io.Reader
 	if request.Stdin != "" {

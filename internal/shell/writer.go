@@ -48,11 +48,17 @@ func (d *destination) Write(p []byte) (int, error) {
 	return n, err
 }
 
-func (d *destination) isPipe() bool {
-	file, ok := d.writer.(*os.File)
-	if !ok {
-		return false
+// Stat describes the destination, if it is a file.
+func (d *destination) Stat() (fs.FileInfo, error) {
+	if file, ok := d.writer.(*os.File); ok {
+		return file.Stat()
 	}
-	info, err := file.Stat()
-	return err != nil || info.Mode()&fs.ModeNamedPipe != 0
+	return nil, fs.ErrInvalid
+}
+
+func (d *destination) Broken() bool { return d.broken.Load() }
+
+func (d *destination) isPipe() bool {
+	info, err := d.Stat()
+	return err == nil && info.Mode()&fs.ModeNamedPipe != 0
 }

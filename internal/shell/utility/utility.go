@@ -37,7 +37,16 @@ type Call struct {
 	Dir            string
 	Env            expand.Environ
 	Stdin          io.Reader
-	Stdout, Stderr io.Writer
+	Stdout, Stderr Output
+}
+
+// Output is where a command writes.
+type Output interface {
+	io.Writer
+	// Stat fails if it is not a file.
+	Stat() (fs.FileInfo, error)
+	// Broken reports whether a write has found that the next command of the pipeline has ended.
+	Broken() bool
 }
 
 // Abs resolves a path. It leaves "" as it is, since that names no file.
@@ -117,13 +126,10 @@ func (c *command) report(err error) {
 		return
 	}
 	c.status = 1
-	if c.Context.Err() != nil {
+	if c.Context.Err() != nil || c.Stdout.Broken() {
 		return
 	}
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		if cause.Op == "write" && strings.HasPrefix(cause.Path, "|") {
-			return // the next command of the pipeline has ended
-		}
 		err = fmt.Errorf("%s: %w", strings.TrimPrefix(cause.Path, c.Dir+string(filepath.Separator)), cause.Err)
 	}
 	fmt.Fprintf(c.Stderr, "%s: %v\n", c.name, err)

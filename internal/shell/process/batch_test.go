@@ -1,0 +1,21 @@
+package process
+
+import "testing"
+
+func TestBatchCommandLine(t *testing.T) {
+	line, err := batchCommandLine(`C:\my tools\npm.cmd`, []string{"run", "a&b", "", "한 글", `C:\a b\`, "x=1", "^!"})
+	want := `cmd.exe /d /v:off /s /c ""C:\my tools\npm.cmd" run "a&b" "" "한 글" "C:\a b\\" "x=1" "^!""`
+	if err != nil || line != want {
+		t.Errorf("got %s, %v", line, err)
+	}
+	for _, arg := range []string{`a"b`, "%PATH%", "a\nb"} {
+		if _, err := batchCommandLine("a.bat", []string{arg}); err == nil {
+			t.Errorf("%q was let through", arg)
+		}
+	}
+	for path, want := range map[string]bool{"a.CMD": true, "a.bat. .": true, "cmd.exe": false} {
+		if isBatch(path) != want {
+			t.Errorf("isBatch(%q) is not %v", path, want)
+		}
+	}
+}
