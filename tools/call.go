@@ -14,6 +14,10 @@ type Call struct {
 	Run   Run      // nil outside a run
 	// Preserve, if set, is given the absolute path of each file before it is written, moved or removed, so that undo can put it back.
 	Preserve func(path string) error
+	// Guard, if set, has the last word on every path. Ask it through [Call.Allow].
+	Guard Guard
+	// Confine is set when a model chose the call: the programs that it starts belong in the OS's sandbox.
+	Confine *Confinement
 }
 
 // Run is the run's side of a call.
