@@ -157,7 +157,7 @@ func (s *session) turn(args ...any) value.Map {
 }
 
 // fails runs a turn that must fail, and checks the kind and that the message has each phrase.
-func (s *session) fails(args []any, kind failure.Kind, phrases ...string) *failure.Error {
+func (s *session) fails(args []any, kind failure.Kind, phrases ...string) failure.Error {
 	s.Helper()
 	result, err := s.try(args...)
 	if err == nil {
@@ -168,7 +168,7 @@ func (s *session) fails(args []any, kind failure.Kind, phrases ...string) *failu
 		s.Errorf("got kind %s, want %s: %v", got.Kind, kind, err)
 	}
 	s.contains(got.Message, phrases...)
-	return got
+	return *got
 }
 
 func (s *session) contains(text any, phrases ...string) {
