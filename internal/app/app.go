@@ -19,6 +19,7 @@ import (
 type App struct {
 	Home   string
 	Config func() (config.Config, error)
+	Admin  func() (config.Admin, error)
 
 	mutex sync.Mutex
 	db    *store.Store
@@ -30,10 +31,17 @@ func New() (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &App{Home: home, Config: sync.OnceValues(func() (config.Config, error) {
-		loaded, err := config.Load(config.Path(home))
-		return loaded, Invalid(err)
-	})}, nil
+	return &App{
+		Home: home,
+		Config: sync.OnceValues(func() (config.Config, error) {
+			loaded, err := config.Load(config.Path(home))
+			return loaded, Invalid(err)
+		}),
+		Admin: sync.OnceValues(func() (config.Admin, error) {
+			loaded, err := config.LoadAdmin()
+			return loaded, Invalid(err)
+		}),
+	}, nil
 }
 
 // Close releases what was opened.

@@ -59,8 +59,10 @@ type recordedSource struct {
 type Session struct {
 	Playbook *dsl.Playbook // nil until one is loaded
 	Registry tools.Registry
+	Admin    dsl.Permissions // the administrator's rules; Mode, if set, is the loosest that may be used
 
 	app     *App
+	admin   config.Admin
 	config  config.Config
 	options Options
 	header  header
@@ -84,6 +86,9 @@ func (a *App) Open(workspace string, options Options) (*Session, error) {
 	}
 	s := &Session{app: a, config: settings, options: options, finder: a.finder(workspace), objects: memoryObjects{}}
 	s.header.Workspace = workspace
+	if err := s.applyAdmin(); err != nil {
+		return nil, err
+	}
 	s.library = dsl.NewLibrary(catalog{s})
 	s.models = newModels(settings)
 	s.Registry = tools.NewRegistry(files.Tools(), data.Tools(), documents.Tools(), system.Tools(), []*tools.Tool{s.toolCallNode()})

@@ -50,7 +50,7 @@ func Load(path string) (Config, error) {
 	if err != nil || content == "" {
 		return Config{}, err
 	}
-	return parse(path, content)
+	return parse[Config](path, content)
 }
 
 func read(path string) (string, error) {
@@ -60,6 +60,10 @@ func read(path string) (string, error) {
 	} else if err != nil {
 		return "", err
 	}
+	return decodeText(path, data)
+}
+
+func decodeText(path string, data []byte) (string, error) {
 	content, _, err := text.Decode(data)
 	if err != nil {
 		return "", &fs.PathError{Op: "read", Path: path, Err: err}
@@ -67,13 +71,21 @@ func read(path string) (string, error) {
 	return content, nil
 }
 
-func parse(path, content string) (config Config, err error) {
+func decode[T any](path string, data []byte) (settings T, err error) {
+	content, err := decodeText(path, data)
+	if err != nil || content == "" {
+		return settings, err
+	}
+	return parse[T](path, content)
+}
+
+func parse[T any](path, content string) (config T, err error) {
 	file := source.Parse(path, content)
 	if file.Root != nil {
-		err = value.Into(file.Value(file.Root, value.TypeFor[Config](), "the configuration"), &config)
+		err = value.Into(file.Value(file.Root, value.TypeFor[T](), "the configuration"), &config)
 	}
 	if faults := file.Faults(); len(faults) > 0 {
-		return Config{}, faults
+		return *new(T), faults
 	}
 	return config, err
 }

@@ -40,7 +40,7 @@ func edit(path, key string, change func(old *yaml.Node) *yaml.Node) error {
 	}
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(content), &document); err != nil {
-		_, err = parse(path, content)
+		_, err = parse[Config](path, content)
 		return err
 	}
 	var out bytes.Buffer
@@ -56,7 +56,7 @@ func edit(path, key string, change func(old *yaml.Node) *yaml.Node) error {
 	if err := encoder.Encode(&document); err != nil {
 		return err
 	}
-	if _, err := parse(path, out.String()); err != nil {
+	if _, err := parse[Config](path, out.String()); err != nil {
 		return err
 	}
 	_, missing := os.Stat(path)
