@@ -167,7 +167,7 @@ func locate(dir string, env expand.Environ, name string) (string, error) {
 	if onWindows && utility.Has(name) {
 		return "", nil
 	}
-	path, err := "", error(os.ErrNotExist)
+	path, err := "", os.ErrNotExist
 	// The interpreter reads an empty PATH as the current folder.
 	if env.Get("PATH").Str != "" || strings.ContainsAny(name, `/\`) {
 		path, err = interp.LookPathDir(dir, env, name)

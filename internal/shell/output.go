@@ -189,6 +189,8 @@ func (o *output) finish() (*Result, error) {
 
 func (s *stream) result() (content any, file string) {
 	switch {
+	case len(s.data) == 0:
+		return "", ""
 	case s.spill == nil:
 		return s.text(), ""
 	case s.err != nil:

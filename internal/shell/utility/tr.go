@@ -123,7 +123,7 @@ func translate(c *command) error {
 			r, size, err := reader.ReadRune()
 			var result outcome
 			switch {
-			case err == io.EOF:
+			case errors.Is(err, io.EOF):
 				return nil
 			case err != nil:
 				return err
