@@ -11,6 +11,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"unicode"
@@ -25,7 +26,8 @@ const (
 	maxAliasNodes = 200_000
 	maxFaults     = 200
 	// maxReparsed bounds the rounds of correction, in bytes parsed.
-	maxReparsed = 32 << 20
+	maxReparsed      = 32 << 20
+	maxLinesSearched = 20_000
 )
 
 // File is a parsed YAML file.
@@ -44,14 +46,14 @@ func Parse(name, text string) *File {
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	f := &File{Name: name, written: strings.Split(text, "\n")}
 	f.lines = slices.Clone(f.written)
-	root, err := f.parse()
+	root, err := f.parse(f.lines)
 	for err != nil || root != nil && f.correctSilentTraps(root) {
-		if err != nil && !f.correctSyntaxError(err) {
-			line, message := splitError(err)
-			f.Report(f.firstCharacter(max(line, 1)), "not valid YAML: %s%s", message, syntaxHint(message))
+		if index := f.failingLine(err); err != nil && !f.correctSyntaxError(index) {
+			_, message := splitError(err)
+			f.Report(f.firstCharacter(index+1), "not valid YAML: %s%s", message, syntaxHint(message))
 			return f
 		}
-		root, err = f.parse()
+		root, err = f.parse(f.lines)
 	}
 	if root != nil && root.Tag != "!!null" {
 		f.Root = f.resolve(root)
@@ -59,8 +61,23 @@ func Parse(name, text string) *File {
 	return f
 }
 
-func (f *File) parse() (*yaml.Node, error) {
-	text := strings.Join(f.lines, "\n")
+// failingLine is the index of the first line with which the file gives err.
+// The parser's own number is often that of the enclosing map, or missing.
+func (f *File) failingLine(err error) int {
+	if err == nil {
+		return 0
+	}
+	if named, _ := splitError(err); !f.mayCorrect() || len(f.lines) > maxLinesSearched {
+		return max(named-1, 0)
+	}
+	return sort.Search(len(f.lines)-1, func(index int) bool {
+		_, shorter := f.parse(append(slices.Clip(f.lines[:index+1]), ""))
+		return shorter != nil && shorter.Error() == err.Error()
+	})
+}
+
+func (f *File) parse(lines []string) (*yaml.Node, error) {
+	text := strings.Join(lines, "\n")
 	f.parsed += len(text)
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var first, second yaml.Node
@@ -92,7 +109,7 @@ func splitError(err error) (int, string) {
 func syntaxHint(message string) string {
 	switch {
 	case strings.Contains(message, "expected key"), strings.Contains(message, "mapping values"), strings.Contains(message, "'-' indicator"):
-		return "; check the indentation from here on"
+		return "; check the indentation"
 	case strings.Contains(message, "expected ':'"):
 		return "; a key needs a colon and then a space"
 	case strings.Contains(message, "end of stream"):

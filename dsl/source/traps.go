@@ -2,7 +2,6 @@ package source
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -19,6 +18,8 @@ var (
 	lineStart = pattern(`^\s*(?:-\s+)*(?:[^\s:'"\[\]{}#$!*]+:\s+)?`)
 	// flowValue is an unquoted value with an expression in it, inside { } or [ ].
 	flowValue = pattern(`([\[,]\s*|:\s+)((?:[^\s,:'"\[\]{}][^,:'"\[\]{}]*?)?\$\{\{.*?\}\}(?:[^,\[\]{}]*\$\{\{.*?\}\})*(?:[^,\[\]{}]*[^\s,\[\]{}])?)`)
+	// flowQuestion is the same for a question mark.
+	flowQuestion = pattern(`([\[,]\s*|:\s+)([^\s,:'"\[\]{}][^,:'"\[\]{}]*\?(?:[^,\[\]{}]*[^\s,\[\]{}])?)`)
 	// drivePath leaves out A:, B: and Q:, which are far more often a dialogue followed by \n.
 	drivePath    = pattern(`(?:["'=\s][C-PR-Zc-pr-z]:|"\.{1,2})\\[^\\"\s]`)
 	doubleQuoted = pattern(`"[^"]*\\[^"]*"`)
@@ -56,16 +57,9 @@ func (f *File) apply(index int, c correction) {
 
 func (f *File) mayCorrect() bool { return f.parsed < maxReparsed && len(f.faults) < maxFaults }
 
-// correctSyntaxError looks for a correction that takes the parser past err.
-// The parser's line may be one off, and it gives none for an unknown alias.
-func (f *File) correctSyntaxError(err error) bool {
-	line, message := splitError(err)
-	candidates := []int{line - 1, line, line + 1, line - 2}
-	if rest, ok := strings.CutPrefix(message, "unknown anchor '"); ok {
-		name, _, _ := strings.Cut(rest, "'")
-		candidates = []int{slices.IndexFunc(f.lines, func(text string) bool { return strings.Contains(text, " *"+name) })}
-	}
-	for _, index := range candidates {
+// correctSyntaxError looks for a correction that takes the parser past its error, which may show a line after its cause.
+func (f *File) correctSyntaxError(failing int) bool {
+	for _, index := range []int{failing, failing - 1} {
 		if index < 0 || index >= len(f.lines) {
 			continue
 		}
@@ -75,20 +69,15 @@ func (f *File) correctSyntaxError(err error) bool {
 				return false
 			}
 			f.lines[index] = c.line
-			_, after := f.parse()
-			f.lines[index] = original
-			if after == nil || movedOn(err, after, index+1) {
+			_, after := f.parse(f.lines)
+			movedOn := after == nil || f.failingLine(after) > failing
+			if f.lines[index] = original; movedOn {
 				f.apply(index, c)
 				return true
 			}
 		}
 	}
 	return false
-}
-
-func movedOn(before, after error, corrected int) bool {
-	line, message := splitError(after)
-	return before.Error() != after.Error() && (line >= corrected || strings.HasPrefix(message, "unknown anchor"))
 }
 
 // syntaxCorrections are the guesses for a line that may have stopped the parser, likeliest first.
@@ -104,12 +93,17 @@ func syntaxCorrections(line string) []correction {
 		return nil
 	}
 	var guesses []correction
-	if at := strings.Index(line, "${{"); at >= 0 && strings.ContainsAny(text[:1], "[{") {
-		fixed := line[:start] + flowValue().ReplaceAllStringFunc(line[start:], func(match string) string {
-			groups := flowValue().FindStringSubmatch(match)
-			return groups[1] + Quote(groups[2])
-		})
-		guesses = append(guesses, correction{at, fixed, "inside { } or [ ], a value with ${{ }} needs quotes"})
+	for _, trap := range []struct {
+		mark  string
+		value func() *regexp.Regexp
+	}{{"${{", flowValue}, {"?", flowQuestion}} {
+		if at := strings.Index(line, trap.mark); at >= 0 && strings.ContainsAny(text[:1], "[{") {
+			fixed := line[:start] + trap.value().ReplaceAllStringFunc(line[start:], func(match string) string {
+				groups := trap.value().FindStringSubmatch(match)
+				return groups[1] + Quote(groups[2])
+			})
+			guesses = append(guesses, correction{at, fixed, "inside { } or [ ], a value with " + trap.mark + " in it needs quotes"})
+		}
 	}
 	if at := doubleQuoted().FindStringIndex(line); at != nil && strings.ContainsAny(text[:1], `"[{`) {
 		guesses = append(guesses, correction{at[0], singleQuoted(line), windowsPathMessage})
@@ -121,6 +115,8 @@ func syntaxCorrections(line string) []correction {
 		guesses = append(guesses, quoteFrom(line, start, start, tagMessage))
 	case strings.Contains(`"'`, first) && strings.Count(text, first) < 2, strings.Contains("[{", first) && !strings.ContainsAny(text, "]}"):
 		// The value goes on in the next line, or was never closed: quoting it would be a wrong guess.
+	case first == "{" && colon >= 0:
+		// It is meant as a map.
 	case strings.Contains("\"'[{@`%&>|", first):
 		guesses = append(guesses, quoteFrom(line, start, start, "YAML gives a leading "+first+" its own meaning: quote the whole value"))
 	case colon >= 0:

@@ -3,6 +3,7 @@ package suggest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -17,14 +18,23 @@ func Nearest(name string, choices []string) string {
 	if length > 100 {
 		return ""
 	}
-	// Two edits cover a swapped pair of letters, but would turn any very short name into any other.
+	// Two edits would turn any very short name into any other.
 	best, bestDistance := "", min(length/2, max(2, length/3))+1
 	for _, choice := range choices {
-		if distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(choice)); distance < bestDistance {
+		if distance := edits(strings.ToLower(name), strings.ToLower(choice)); distance < bestDistance {
 			best, bestDistance = choice, distance
 		}
 	}
 	return best
+}
+
+// edits counts the same letters in another order, the commonest slip, as one edit less.
+func edits(a, b string) int {
+	distance := levenshtein.ComputeDistance(a, b)
+	if distance == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b)))) {
+		return 1
+	}
+	return distance
 }
 
 // Hint is the end of a message about an unknown name: the nearest choice, or
