@@ -82,6 +82,7 @@ type Scope struct {
 	Model       string
 	Permissions []*dsl.Permissions // outermost first; the first is the played playbook's, and may be nil
 	Idempotent  bool
+	ByModel     bool // a model started this playbook, so that its steps count as the model's calls
 }
 
 // Outcome is what an effect gave.
@@ -112,6 +113,8 @@ type Question struct {
 	Options []any         `json:"options,omitempty"`
 	Default any           `json:"default,omitempty"`
 	Timeout time.Duration `json:"timeout,omitempty"`
+	Always  []string      `json:"always,omitempty"` // for an approval, the rules that the answer "always" adds
+	Seal    string        `json:"seal,omitempty"`   // names what an approval is for; the answer repeats it
 }
 
 // Approval is the type of a question that allows or refuses a model's call.

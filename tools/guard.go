@@ -30,3 +30,17 @@ func (c *Call) Allow(path string, access Access) error {
 	}
 	return c.Guard.Allow(path, access)
 }
+
+// CommandGuard is a [Guard] that also judges commands.
+type CommandGuard interface {
+	AllowCommand(dir string, args []string) error
+}
+
+// AllowCommand must succeed before a shell runs a program or a utility, with its arguments fully expanded.
+// It catches what the script's text did not show, such as a denied file that a loop hands to cat.
+func (c *Call) AllowCommand(dir string, args []string) error {
+	if guard, ok := c.Guard.(CommandGuard); ok {
+		return guard.AllowCommand(dir, args)
+	}
+	return nil
+}

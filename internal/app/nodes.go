@@ -30,6 +30,9 @@ func (n nodes) Perform(ctx context.Context, effect engine.Effect, run tools.Run)
 		}
 		call.Env = append(call.Env, name+"="+text)
 	}
+	if outcome, settled := n.permitStep(ctx, call, effect); settled {
+		return outcome
+	}
 	args := effect.Args
 	switch effect.Name {
 	case engine.Shell:

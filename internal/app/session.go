@@ -76,6 +76,7 @@ type Session struct {
 
 	host    *local.Host
 	objects model.Objects
+	permits permits
 }
 
 // Open prepares to work in a workspace.

@@ -3,8 +3,6 @@ package app
 import (
 	"context"
 	"errors"
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -64,12 +62,11 @@ func (n nodes) modelsCall(ctx context.Context, call *tools.Call, effect engine.E
 	result := toolCallResult{ID: chosen.ID, Name: chosen.Name}
 
 	tool, arguments, err := n.admit(args)
-	if err == nil && effect.Answer.Len() == 0 && !n.readsInside(call, tool, arguments) {
-		detail, _ := value.Text(arguments)
-		return engine.Outcome{Ask: &engine.Question{Type: engine.Approval, Text: fmt.Sprintf("Allow %s (%s)?", tool.Name, tool.Effect), Detail: detail}}
-	}
-	if err == nil && effect.Answer.Get("answer") == "no" {
-		err = failure.New(failure.Denied, "the user refused this call. %s", effect.Answer.Get("reason"))
+	if err == nil {
+		var approval *engine.Question
+		if approval, err = n.permitChoice(ctx, call, effect, tool, arguments); approval != nil {
+			return engine.Outcome{Ask: approval}
+		}
 	}
 	var output any
 	if err == nil {
@@ -108,23 +105,6 @@ func (n nodes) admit(args toolCallArgs) (*tools.Tool, value.Map, error) {
 	}
 	arguments, err := tool.Validate(chosen.Arguments)
 	return tool, arguments, err
-}
-
-func (n nodes) readsInside(call *tools.Call, tool *tools.Tool, arguments value.Map) bool {
-	workspace, err := filepath.EvalSymlinks(n.header.Workspace)
-	if err != nil || tool.Effect != tools.Read {
-		return false
-	}
-	for _, path := range append(tool.Paths(arguments), tools.PathUse{Path: "."}) {
-		resolved, err := call.RealPath(path.Path)
-		if err != nil {
-			resolved = strings.Replace(call.Abs(path.Path), n.header.Workspace, workspace, 1)
-		}
-		if inside, err := filepath.Rel(workspace, resolved); err != nil || !filepath.IsLocal(inside) {
-			return false
-		}
-	}
-	return true
 }
 
 // forModel words a call's outcome: its text if it has one, and otherwise JSON.

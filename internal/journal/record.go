@@ -47,6 +47,7 @@ const (
 	Decision Kind = "decision" // something that depended on timing
 	Object   Kind = "object"   // a value under its hash, such as a part of a conversation
 	Event    Kind = "event"    // an entry of the timeline
+	Permit   Kind = "permit"   // a call was allowed, refused or put to a person
 	End      Kind = "end"      // how a session ended
 )
 
