@@ -22,6 +22,35 @@ type partialCall struct {
 	index     *int
 	id, name  string
 	arguments strings.Builder
+	nesting   nesting // at the end of arguments
+}
+
+func (c *partialCall) write(arguments string) {
+	c.arguments.WriteString(arguments)
+	for i := range len(arguments) {
+		c.nesting.step(arguments[i])
+	}
+}
+
+// nesting follows JSON byte by byte, so that finding its end never reads it again from the start.
+type nesting struct {
+	depth           int
+	quoted, escaped bool
+}
+
+func (n *nesting) step(b byte) {
+	switch {
+	case n.escaped:
+		n.escaped = false
+	case b == '"':
+		n.quoted = !n.quoted
+	case n.quoted:
+		n.escaped = b == '\\'
+	case b == '{', b == '[':
+		n.depth++
+	case b == '}', b == ']':
+		n.depth--
+	}
 }
 
 type callList []*partialCall
@@ -46,7 +75,7 @@ func (l *callList) add(f Fragment) {
 	if call.name == "" {
 		call.name = f.Name
 	}
-	call.arguments.WriteString(f.Arguments)
+	call.write(f.Arguments)
 }
 
 // continuedBy finds the call that f belongs to, or nil if f starts one.
@@ -82,7 +111,7 @@ func (l callList) latest(tests ...func(*partialCall) bool) *partialCall {
 
 func (c *partialCall) whole() bool {
 	arguments := c.arguments.String()
-	return arguments != "{}" && strings.HasSuffix(arguments, "}") && jsontext.Value(arguments).IsValid()
+	return c.nesting.depth == 0 && arguments != "{}" && strings.HasSuffix(arguments, "}") && jsontext.Value(arguments).IsValid()
 }
 
 // followedBy tells a second call of the same tool from the first being sent again.

@@ -19,6 +19,7 @@ type Draft struct {
 	thinking      strings.Builder
 	thinkingField string
 	calls         callList
+	told          []Call // the first of calls, as show was told of them
 }
 
 // NewDraft starts the reply to request.
@@ -46,7 +47,8 @@ func (d *Draft) AddThinking(field, text string) {
 // AddCall adds a whole tool call.
 func (d *Draft) AddCall(id, name, arguments string) {
 	d.size += callOverhead + len(id) + len(name) + len(arguments)
-	d.calls.start(Fragment{ID: id, Name: name}).arguments.WriteString(arguments)
+	d.calls.start(Fragment{ID: id, Name: name}).write(arguments)
+	d.tell(d.call(len(d.calls)-1, false))
 }
 
 // AddFragment adds a part of a tool call.
@@ -54,6 +56,28 @@ func (d *Draft) AddFragment(f Fragment) {
 	before := len(d.calls)
 	d.calls.add(f)
 	d.size += callOverhead*(len(d.calls)-before) + len(f.Name) + len(f.Arguments)
+	for len(d.told) < len(d.calls) && d.calls[len(d.told)].name != "" && d.calls[len(d.told)].whole() {
+		d.tell(d.call(len(d.told), false))
+	}
+}
+
+func (d *Draft) tell(call Call) {
+	d.told = append(d.told, call)
+	d.show(Piece{Call: &call})
+}
+
+// call reads the call at i, all before which have been told. Once told, its id stays, even if the server sends one late.
+func (d *Draft) call(i int, outOfTokens bool) Call {
+	c := d.calls[i]
+	call := Call{ID: c.id, Name: d.toolName(c.name)}
+	call.Arguments, call.Problem = parseArguments(c.arguments.String(), outOfTokens)
+	if i < len(d.told) {
+		call.ID = d.told[i].ID
+	} else if call.ID == "" || slices.ContainsFunc(d.told, func(earlier Call) bool { return earlier.ID == call.ID }) {
+		// Not random, so that the same reply makes the same conversation.
+		call.ID = shortHash(len(d.request.Messages), i, c.name, c.arguments.String())
+	}
+	return call
 }
 
 // callOverhead makes the limit on a reply's size a limit on its number of calls too.
@@ -63,12 +87,10 @@ const callOverhead = MaxReplyBytes / 1000
 func (d *Draft) Reply(reason Finish) *Reply {
 	thinking, text := d.content.finish(d.thinking.Len() > 0, d.show)
 	message := &Message{Role: Assistant, Text: text, Thinking: cmp.Or(d.thinking.String(), thinking), ThinkingField: d.thinkingField}
-	for i, c := range d.calls {
-		call := Call{ID: c.id, Name: d.toolName(c.name)}
-		call.Arguments, call.Problem = parseArguments(c.arguments.String(), reason == Length && i == len(d.calls)-1)
-		if call.ID == "" || slices.ContainsFunc(message.Calls, func(earlier Call) bool { return earlier.ID == call.ID }) {
-			// Not random, so that the same reply makes the same conversation.
-			call.ID = shortHash(len(d.request.Messages), i, c.name, c.arguments.String())
+	for i := range d.calls {
+		call := d.call(i, reason == Length && i == len(d.calls)-1)
+		if i == len(d.told) {
+			d.tell(call)
 		}
 		message.Calls = append(message.Calls, call)
 	}

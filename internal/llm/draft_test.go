@@ -65,7 +65,7 @@ func FuzzArguments(f *testing.F) {
 	f.Add(`{"a":1}{"a":1}`, uint(9))
 	f.Fuzz(func(t *testing.T, arguments string, cut uint) {
 		call := func(fragments ...string) llm.Call {
-			draft := llm.NewDraft(new(llm.Request), nil)
+			draft := llm.NewDraft(new(llm.Request), func(llm.Piece) {})
 			draft.AddFragment(llm.Fragment{Name: "f"})
 			for _, fragment := range fragments {
 				draft.AddFragment(llm.Fragment{Arguments: fragment})

@@ -29,6 +29,8 @@ type Refusal struct {
 	Status  int    // 200 if it came inside a successful response
 	Text    string // the server's own words
 	Failure *failure.Error
+
+	midStream bool
 }
 
 func (r *Refusal) Error() string { return r.Failure.Message }
@@ -41,7 +43,14 @@ func NoSuchModel(err error) bool {
 		return false
 	}
 	text := strings.ToLower(r.Text)
-	return strings.Contains(text, "model") && containsAny(text, "not found", "not exist", "invalid model")
+	return strings.Contains(text, "model") && ContainsAny(text, "not found", "not exist", "invalid model")
+}
+
+// Rejects reports whether err is a server turning a request down, before any reply, in words that hold one of the phrases.
+func Rejects(err error, phrases ...string) bool {
+	r, ok := errors.AsType[*Refusal](err)
+	return ok && r.Status != http.StatusOK && !r.midStream && (r.Failure.Kind == failure.Model || r.Failure.Kind == failure.Overflow) &&
+		ContainsAny(strings.ToLower(r.Text), phrases...)
 }
 
 // symptoms sort an error by its text, where its status would mislead. The first match wins.
@@ -75,7 +84,8 @@ func (s *Server) Refusal(status int, body []byte) *Refusal {
 	text, code := errorText(parsed)
 	text = s.quote(cmp.Or(text, string(body), http.StatusText(status)))
 	heading := fmt.Sprintf("answered %d", status)
-	if status == http.StatusOK {
+	midStream := status == http.StatusOK
+	if midStream {
 		heading, status = "failed in mid-reply", cmp.Or(code, status)
 	}
 	kind, advice := classify(status, strings.ToLower(string(body)))
@@ -83,12 +93,12 @@ func (s *Server) Refusal(status int, body []byte) *Refusal {
 	if advice != "" {
 		message = strings.TrimSuffix(message, ".") + ". " + advice
 	}
-	return &Refusal{status, text, &failure.Error{Kind: kind, Message: message}}
+	return &Refusal{status, text, &failure.Error{Kind: kind, Message: message}, midStream}
 }
 
 func classify(status int, body string) (kind failure.Kind, advice string) {
 	for _, symptom := range symptoms {
-		if containsAny(body, symptom.phrases...) {
+		if ContainsAny(body, symptom.phrases...) {
 			return symptom.kind, symptom.advice
 		}
 	}
@@ -133,7 +143,7 @@ func errorText(body any) (text string, status int) {
 // Foreign is the error for an answer in some other protocol, such as a proxy's log-in page.
 func (s *Server) Foreign(answer []byte) error {
 	text := s.quote(string(answer))
-	return &Refusal{http.StatusOK, text, failure.New(failure.Model,
+	return &Refusal{Status: http.StatusOK, Text: text, Failure: failure.New(failure.Model,
 		"%s does not answer as this kind of model server does: check the provider's kind and url. It sent: %s", s.Address(), value.Shorten(text, 100))}
 }
 
@@ -198,6 +208,7 @@ func List(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-func containsAny(text string, phrases ...string) bool {
+// ContainsAny reports whether text holds one of the phrases.
+func ContainsAny(text string, phrases ...string) bool {
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 }

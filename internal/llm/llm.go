@@ -42,7 +42,9 @@ type Model struct {
 	WireName     string       // what requests call it
 	Family       string       // its architecture, if known
 	Window       int          // in tokens; 0 if unknown
+	Parameters   int          // 0 if unknown
 	Capabilities []Capability // empty if unknown
+	Thinks       bool         // it is known to think before it answers, or to be able to
 	CutsSilently bool         // the server would drop input that does not fit, and not say so
 	Unlisted     bool         // the server lists its models, and not this one; a gateway may serve it all the same
 }
@@ -93,6 +95,7 @@ type Request struct {
 type Piece struct {
 	Text     string
 	Thinking bool
+	Call     *Call // in place of text: the next call, which is now whole
 }
 
 // Finish says why a reply ended.

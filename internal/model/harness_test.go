@@ -88,7 +88,8 @@ type session struct {
 	seen     *recorder
 	call     *tools.Call
 	registry tools.Registry
-	node     *tools.Tool
+	nodes    tools.Registry
+	node     *tools.Tool // model_turn
 }
 
 func newSession(t testing.TB, settings model.Settings) *session {
@@ -132,7 +133,10 @@ func always(reply llmtest.Reply) func(llmtest.Request) llmtest.Reply {
 func echo(r llmtest.Request) llmtest.Reply { return llmtest.Reply{Text: r.Last().Text} }
 
 // restart forgets all but the stored objects, as a resume does.
-func (s *session) restart() { s.node = model.New(s.settings, s.client).Tools(s.objects, s.registry)[0] }
+func (s *session) restart() {
+	s.nodes = tools.NewRegistry(model.New(s.settings, s.client).Tools(s.objects, s.registry))
+	s.node = s.nodes["model_turn"]
+}
 
 func (s *session) configure(change func(*model.Provider)) {
 	provider := s.settings.Providers["p"]

@@ -33,7 +33,7 @@ type target struct {
 	price    Price
 }
 
-func (t *target) window() int { return cmp.Or(t.model.Window, familyWindow(t.model.Name)) }
+func (t *target) callsTools() bool { return !t.model.Lacks(llm.ToolUse) }
 
 // slot is filled once, by the first look-up that succeeds.
 type slot struct {
@@ -181,12 +181,12 @@ func (m *Models) defaultStatus(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	status := fmt.Sprintf("%s, with a window of %d tokens", t.name, t.window())
+	status := fmt.Sprintf("%s, with a window of %d tokens", t.name, t.model.Window)
 	switch {
 	case t.model.Unlisted:
 		return "", fmt.Errorf("%s is not among the models that its server lists", t.name)
 	case t.model.Window == 0:
-		status += " (assumed: set the provider's context)"
+		status = t.name + ", whose server does not tell its window (set the provider's context)"
 	}
 	if t.model.Lacks(llm.ToolUse) {
 		status += "; it does not support tools, so agent states need another model"

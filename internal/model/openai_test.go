@@ -126,11 +126,11 @@ func TestTooManyToolsForOpenAI(t *testing.T) {
 func TestWindowDiscovery(t *testing.T) {
 	const untold = `{"data":[{"id":"scripted","max_context_length":999,"meta":{"n_ctx_train":999}}]}`
 	for want, pages := range map[int]map[string]string{
-		1000:  {"/v1/models": `{"data":[{"id":"other","max_model_len":1},{"id":"scripted","max_model_len":1000}]}`},
-		2000:  {"/v1/models": `{"data":[{"id":"a.gguf","meta":{"n_ctx":2000}}]}`},
-		3000:  {"/v1/models": untold, "/props": `{"default_generation_settings":{"n_ctx":3000}}`},
-		4000:  {"/v1/models": untold, "/props": "<html>", "/api/v0/models": `{"data":[{"id":"scripted","loaded_context_length":4000}]}`},
-		32768: {"/v1/models": "<html>"},
+		1000: {"/v1/models": `{"data":[{"id":"other","max_model_len":1},{"id":"scripted","max_model_len":1000}]}`},
+		2000: {"/v1/models": `{"data":[{"id":"a.gguf","meta":{"n_ctx":2000}}]}`},
+		3000: {"/v1/models": untold, "/props": `{"default_generation_settings":{"n_ctx":3000}}`},
+		4000: {"/v1/models": untold, "/props": "<html>", "/api/v0/models": `{"data":[{"id":"scripted","loaded_context_length":4000}]}`},
+		0:    {"/v1/models": "<html>"},
 	} {
 		s := connect(t, "vllm", echo)
 		s.server.Pages = pages

@@ -70,16 +70,3 @@ func (p Provider) open(client *http.Client, allowCloud bool) (provider llm.Provi
 	}
 	return nil, failure.New(failure.Model, "unknown kind %q (choose from: ollama, vllm, openai)", p.Kind)
 }
-
-// familyWindow is the window of a model of which neither the settings nor the server say.
-func familyWindow(name string) int {
-	switch name = strings.ToLower(name); {
-	case strings.Contains(name, "claude"):
-		return 200_000
-	case strings.Contains(name, "gemini"):
-		return 1_000_000
-	case strings.Contains(name, "gpt-4"), strings.Contains(name, "gpt-5"), strings.Contains(name, "deepseek"):
-		return 128_000
-	}
-	return 32_768
-}

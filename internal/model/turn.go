@@ -45,7 +45,8 @@ type turnResult struct {
 	Conversation string     `json:"conversation"`
 	Model        string     `json:"model"`
 	Usage        turnUsage  `json:"usage"`
-	Window       int        `json:"window"`
+	Window       int        `json:"window" doc:"In tokens; 0 if unknown"`
+	Tokens       int        `json:"tokens" doc:"The size of the conversation after this turn"`
 }
 
 type turnUsage struct {
@@ -74,7 +75,7 @@ func (m *Models) Tools(objects Objects, registry tools.Registry) []*tools.Tool {
 	return []*tools.Tool{tools.New(tools.Spec{
 		Name: "model_turn", Bucket: "engine", Effect: tools.Read,
 		Description: "Run one turn of a conversation with a model. It runs none of the calls that the model makes, and does not retry.",
-	}, t.run)}
+	}, t.run), m.infoTool()}
 }
 
 func (t *turns) run(ctx context.Context, call *tools.Call, args turnArgs) (*turnResult, error) {
@@ -104,26 +105,26 @@ func (t *turns) run(ctx context.Context, call *tools.Call, args turnArgs) (*turn
 	request.Model = target.model
 
 	start := time.Now()
-	reply, err := target.provider.Chat(ctx, request, func(piece llm.Piece) {
-		kind := event.Reply
-		if piece.Thinking {
-			kind = event.Thinking
-		}
-		call.Emit(event.Event{Kind: kind, Text: piece.Text})
-	})
+	reply, err := target.provider.Chat(ctx, request, progress(ctx, call))
 	if err != nil {
 		return nil, err
 	}
 	elapsed := time.Since(start)
 
 	result := &turnResult{
-		Text: reply.Message.Text, Calls: reply.Message.Calls, Finish: reply.Finish, Model: target.name, Window: target.window(),
+		Text: reply.Message.Text, Calls: reply.Message.Calls, Finish: reply.Finish, Model: target.name, Window: target.model.Window,
 		Usage: turnUsage{reply.Usage.Input, reply.Usage.Output, target.price.of(reply.Usage)},
 	}
 	if schema != nil && reply.Finish != llm.Calls {
 		result.Data, result.Problem = schema.read(reply)
 	}
-	if result.Conversation, err = t.conversations.extend(before, nextLink(before, added, args, reply)); err != nil {
+	next := nextLink(before, added, args, reply)
+	// Some servers count only what was not in their cache. No tokenizer is this far below the estimate.
+	if reply.Usage.Input < request.InputTokens/4 {
+		next.Tokens += request.InputTokens - reply.Usage.Input
+	}
+	result.Tokens = next.Tokens
+	if result.Conversation, err = t.conversations.extend(before, next); err != nil {
 		return nil, err
 	}
 	call.Emit(event.Event{Kind: event.ModelTurn, Detail: target.name, Text: summary(reply), Elapsed: elapsed})

@@ -108,6 +108,7 @@ func (p *Provider) Describe(ctx context.Context, name string) (*llm.Model, error
 	model := &llm.Model{
 		Name: name, WireName: name, Family: about.family(), Capabilities: about.Capabilities,
 		Window: p.window(ctx, name, about), CutsSilently: !atLeast(version, refusesOverflowSince),
+		Parameters: value.Field[int](about.Info, "general.parameter_count"), Thinks: slices.Contains(about.Capabilities, llm.Reasoning),
 	}
 	if model.Lacks(llm.Completion) {
 		return nil, failure.New(failure.Model, "%s is not a chat model: choose another", name)

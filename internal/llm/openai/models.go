@@ -21,7 +21,8 @@ type served struct {
 	VLLMWindow   int    `json:"max_model_len"`
 	StudioWindow int    `json:"loaded_context_length"`
 	Meta         struct {
-		Window int `json:"n_ctx"`
+		Window     int `json:"n_ctx"`
+		Parameters int `json:"n_params"`
 	} `json:"meta"`
 }
 
@@ -35,14 +36,26 @@ func (l modelList) names() []string {
 	return names
 }
 
-// window is 0 if the list does not say. A server of one model may answer to any name.
-func (l modelList) window(name string) int {
+// find is empty if the list does not say. A server of one model may answer to any name.
+func (l modelList) find(name string) served {
 	for _, m := range l {
 		if m.ID == name || len(l) == 1 {
-			return cmp.Or(m.VLLMWindow, m.Meta.Window, m.StudioWindow)
+			return m
 		}
 	}
-	return 0
+	return served{}
+}
+
+func (l modelList) window(name string) int {
+	m := l.find(name)
+	return cmp.Or(m.VLLMWindow, m.Meta.Window, m.StudioWindow)
+}
+
+// thinksByName guesses, since no server of this protocol says.
+func thinksByName(name string) bool {
+	name = strings.ToLower(name)
+	hybrid := strings.Contains(name, "qwen3") && !llm.ContainsAny(name, "instruct", "coder")
+	return hybrid || isReasoningModel(name) || llm.ContainsAny(name, "gpt-oss", "deepseek-r1", "qwq", "magistral", "think", "reason")
 }
 
 func list(ctx context.Context, server *llm.Server, path string) (modelList, error) {
@@ -80,6 +93,7 @@ func (p *Provider) Describe(ctx context.Context, name string) (*llm.Model, error
 	anyName := len(models) == 0 || len(models) == 1 && models[0].Owner == "llamacpp"
 	model.Unlisted = !anyName && !slices.Contains(models.names(), name)
 	model.Window = cmp.Or(model.Window, models.window(name))
+	model.Parameters, model.Thinks = models.find(name).Meta.Parameters, thinksByName(name)
 	if model.Window == 0 && !p.options.Hosted {
 		model.Window = p.loadedWindow(ctx, name)
 	}

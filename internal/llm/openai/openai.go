@@ -59,10 +59,20 @@ func (p *Provider) Chat(ctx context.Context, request *llm.Request, show func(llm
 		return nil, failure.New(failure.Limit, "OpenAI takes at most %d tools, and this step offers %d: list the ones it needs under `tools`", mostHostedTools, len(request.Tools))
 	}
 	s := stream{server: &p.server, draft: llm.NewDraft(request, show)}
-	if err := p.server.Stream(ctx, "chat/completions", format.Body(p.fields(request), request), s.draft, s.read); err != nil {
+	err := p.server.Stream(ctx, "chat/completions", format.Body(p.fields(request), request), s.draft, s.read)
+	// These settings are wishes, and no server says beforehand whether it takes them.
+	plainer := *request
+	switch {
+	case err == nil:
+		return s.reply()
+	case request.MaxTokens > 0 && llm.Rejects(err, "max_tokens", "max_completion_tokens", "output tokens", "in the completion"):
+		plainer.MaxTokens = 0
+	case request.Think != "" && llm.Rejects(err, "chat_template", "enable_thinking", "reasoning_effort"):
+		plainer.Think = ""
+	default:
 		return nil, p.explain(ctx, request.Model.Name, err)
 	}
-	return s.reply()
+	return p.Chat(ctx, &plainer, show)
 }
 
 func (p *Provider) fields(request *llm.Request) value.Map {
