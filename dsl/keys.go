@@ -110,6 +110,10 @@ type (
 		Files      []string `json:"files"`
 		Iterations int      `json:"iterations"`
 	}
+	failArgs struct {
+		Kind   string `json:"kind,omitempty" doc:"The error.kind, in place of fail"`
+		Result any    `json:"result,omitempty" doc:"What the playbook gives its caller all the same"`
+	}
 	askArgs struct {
 		Options []any  `json:"options,omitempty" doc:"The answers to choose from"`
 		Type    string `json:"type,omitempty" enum:"string,int,number,bool,path,date,list,object"`
@@ -123,6 +127,11 @@ var argsOf = map[Action]func() *value.Type{
 	LLM:   sync.OnceValue(value.TypeFor[llmArgs]),
 	Agent: sync.OnceValue(value.TypeFor[agentArgs]),
 	Ask:   sync.OnceValue(value.TypeFor[askArgs]),
+	Fail: sync.OnceValue(func() *value.Type {
+		args := value.TypeFor[failArgs]()
+		args.Field("kind").Type = errorType().Field("kind").Type
+		return args
+	}),
 }
 
 // Args is the type of an action's with. It is nil for tools and playbooks, which each have their own.

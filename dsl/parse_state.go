@@ -188,7 +188,7 @@ func (p *parser) misplaced(s *State, written map[string]*yaml.Node) {
 	need("concurrency", s.ForEach != nil, "needs for_each")
 	need("stdin", s.Action == Run, "belongs to run")
 	need("repairs", s.Action == LLM || s.Action == Agent, "belongs to llm and agent; other states take retry")
-	need("with", s.Action == Tool || s.Action == Call || s.Action.Args() != nil, "belongs to tool, llm, agent, playbook and ask")
+	need("with", s.Action == Tool || s.Action == Call || s.Action.Args() != nil, "belongs to tool, llm, agent, playbook, ask and fail")
 	need("next", !s.machine.Parallel, "has no meaning in a branch of parallel: put states: in the branch")
 	need("on_error", !s.machine.Parallel || s.Continue, "in a branch of parallel can only be continue")
 }

@@ -54,7 +54,7 @@ func Schema(tools map[string]*value.Type) value.Map {
 	with := func(condition value.Map, args *value.Type) {
 		withs = append(withs, object("if", condition, "then", object("properties", object("with", shapeOf(args).With("type", []any{"object", "string"})))))
 	}
-	for _, action := range []Action{LLM, Agent, Ask} {
+	for _, action := range []Action{LLM, Agent, Ask, Fail} {
 		with(object("required", []any{string(action)}), action.Args())
 	}
 	for _, name := range toolNames {

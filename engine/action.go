@@ -74,7 +74,10 @@ func (w *work) do(ctx context.Context) (any, error) {
 	case dsl.Ask:
 		return w.ask(ctx, text, args)
 	case dsl.Fail:
-		return nil, failed(&failure.Error{Kind: failure.Fail, Message: text}, w.at.key)
+		kind := cmp.Or(failure.Kind(value.Field[string](args, "kind")), failure.Fail)
+		stop := failed(&failure.Error{Kind: kind, Message: text}, w.at.key)
+		stop.partial, stop.verdict = args.Get("result"), w.at.builtin && kind != failure.Limit
+		return stop.partial, stop
 	}
 	// The model is the state's for as long as it runs, so its reviewer uses it too.
 	w.at.scope.Model = cmp.Or(value.Field[string](args, "model"), w.at.scope.Model)
@@ -101,10 +104,13 @@ func (w *work) effect(ctx context.Context, name string, args value.Map) (any, er
 }
 
 func (w *work) ask(ctx context.Context, text string, args value.Map) (any, error) {
-	outcome, err := w.question(ctx, w.at, Question{
+	answer, err := w.question(ctx, w.at, Question{
 		Text: text, Type: value.Field[string](args, "type"), Options: value.Field[[]any](args, "options"), Default: args.Get("default"), Timeout: w.timeout,
 	})
-	return outcome.Value, err
+	if err != nil {
+		return nil, err
+	}
+	return answer, nil
 }
 
 // model calls the playbook that llm or agent stands for.

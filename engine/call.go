@@ -92,10 +92,13 @@ func (c *call) play(ctx context.Context, at site) (any, error) {
 	if c.book.Finally != nil {
 		err = c.finally(ctx, at, main, err)
 	}
-	if err != nil {
-		return nil, err
+	if stop, ok := errors.AsType[*Failure](err); ok {
+		if stop.verdict {
+			stop.redo, stop.verdict = append(stop.redo, at.key), false
+		}
+		return stop.partial, err
 	}
-	return outputs, nil
+	return outputs, err
 }
 
 // begin evaluates the playbook's settings and vars.

@@ -71,8 +71,9 @@ type Effect struct {
 	Name  string
 	Args  value.Map
 	Scope Scope
-	// Answer is the person's {answer, by}, when this effect asked for one and is made again.
-	Answer value.Map
+	// When an effect is made again after a request, Answer holds the person's {answer, by} to its
+	// approval, and Reply that to its own question, or the {outputs} or {error} of its child.
+	Answer, Reply value.Map
 }
 
 // Scope is what a state inherits from the states and playbooks around it.
@@ -92,6 +93,14 @@ type Outcome struct {
 	Usage   Usage          `json:"usage,omitzero"`
 	Skipped bool           `json:"skipped,omitempty"` // it was in doubt, and a person chose to go past it
 	Ask     *Question      `json:"ask,omitempty"`     // it did nothing yet, as it needs this answered first
+	Child   *Child         `json:"child,omitempty"`   // or as it needs this played first
+}
+
+// Child is a playbook that an effect asks to have played, since no node may call the engine.
+type Child struct {
+	Ref     string    `json:"ref"`
+	Inputs  value.Map `json:"inputs"`
+	ByModel bool      `json:"by_model,omitempty"` // a model chose it, so its steps count as the model's calls
 }
 
 // Usage is what model calls consumed.

@@ -99,7 +99,7 @@ func (f *frame) run(ctx context.Context, at site) error {
 		stop := catchable(err)
 		if stop != nil && handling != nil && s.Action == dsl.Fail {
 			// A handler that only rewords the failure leaves the step behind it as the one to try again.
-			stop.redo = append(stop.redo, handling.redo...)
+			stop.redo, stop.verdict = append(stop.redo, handling.redo...), false
 		}
 		switch handling = nil; {
 		case stop != nil && (s.OnError != nil || s.Continue && s.ForEach == nil):

@@ -21,6 +21,8 @@ type Failure struct {
 
 	retryAfter time.Duration
 	redo       []string // the places that a resume should forget, to give fresh tries
+	partial    any      // the result that a fail state gave its playbook
+	verdict    bool     // a built-in playbook judged its own work, which must be done again to come out otherwise
 	ownCheck   bool     // it comes from the verify of the state that it is leaving
 	limit      *meter   // if set, nothing inside this meter's playbook may handle it
 }
@@ -54,6 +56,7 @@ func catchable(err error) *Failure {
 type Parked struct {
 	Questions []Question `json:"questions,omitempty"`
 	Doubts    []Doubt    `json:"doubts,omitempty"`
+	Paused    bool       `json:"paused,omitempty"`
 }
 
 // Doubt is a step that started to change the world, and has no result.
@@ -92,6 +95,7 @@ func gather(stops []error) error {
 				parked = new(Parked)
 			}
 			parked.Questions, parked.Doubts = append(parked.Questions, stop.Questions...), append(parked.Doubts, stop.Doubts...)
+			parked.Paused = parked.Paused || stop.Paused
 		case *interrupted:
 			if cut == nil {
 				cut = &interrupted{state: stop.state}

@@ -92,7 +92,7 @@ func (f *frame) tries(env *env, at site, s *dsl.State) (any, error) {
 		if !again {
 			// Fresh tries mean the whole state, unless the failure is that of a step inside it.
 			hasSteps := s.Inner != nil || s.Action == dsl.Call || s.Action == dsl.Agent
-			if !hasSteps || s.Action == dsl.Agent && stop.Kind == failure.Fail || stop.ownCheck {
+			if !hasSteps || stop.ownCheck {
 				stop.redo, stop.ownCheck = []string{at.key}, false
 			}
 			return result, stop
@@ -162,10 +162,10 @@ func (f *frame) try(ctx context.Context, at site, s *dsl.State, timeout time.Dur
 		summary := strings.Join(findings, "\n")
 		if len(findings) == 0 {
 			verdict := map[bool]string{true: event.Passed, false: event.Repaired}[round == 0]
-			f.emit(gate, event.Event{Kind: event.Verification, Detail: verdict, Total: len(s.Verify)})
+			f.emit(gate, event.Event{Kind: event.Verification, Gate: "verify", Detail: verdict, Total: len(s.Verify)})
 			break
 		}
-		f.emit(gate, event.Event{Kind: event.Verification, Detail: event.Found, Text: summary, Total: len(s.Verify)})
+		f.emit(gate, event.Event{Kind: event.Verification, Gate: "verify", Detail: event.Found, Text: summary, Total: len(s.Verify)})
 		if s.Action != dsl.LLM && s.Action != dsl.Agent || round >= s.Repairs {
 			if len(findings) > 1 {
 				summary = fmt.Sprintf("%d findings:\n- %s", len(findings), strings.Join(findings, "\n- "))

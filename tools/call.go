@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"ax/dsl/value"
 	"ax/engine/event"
 )
 
@@ -14,6 +15,8 @@ type Call struct {
 	Run   Run      // nil outside a run
 	// Preserve, if set, is given the absolute path of each file before it is written, moved or removed, so that undo can put it back.
 	Preserve func(path string) error
+	// Reply is empty until the tool's [Request] has been met. It then holds {answer, by}, or {outputs} and perhaps {error}.
+	Reply value.Map
 	// Guard, if set, has the last word on every path. Ask it through [Call.Allow].
 	Guard Guard
 	// Confine is set when a model chose the call: the programs that it starts belong in the OS's sandbox.

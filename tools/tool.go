@@ -146,3 +146,16 @@ func pathsIn(t *value.Type, v any, access string) (uses []PathUse) {
 	}
 	return uses
 }
+
+// Request is returned, as its error, by a tool that needs a person's answer or a
+// child playbook. The tool is then called again, with the outcome in [Call.Reply].
+type Request struct {
+	Question string
+	Options  []string
+
+	Playbook string
+	Inputs   value.Map
+	ByModel  bool // a model chose the playbook, so its steps count as the model's calls
+}
+
+func (*Request) Error() string { return "this tool works only inside a run" }

@@ -27,7 +27,9 @@ const (
 	Retry         Kind = "retry"        // a try failed with Error; Text says what comes next
 	ModelTurn     Kind = "turn"         // the model Detail answered; Text sums up the turn
 	ToolResult    Kind = "result"       // as ToolCall, with Error if it failed
-	Verification  Kind = "verification" // Detail is the verdict on Total checks
+	Verification  Kind = "verification" // Detail is the Gate's verdict on Total checks
+	Planning      Kind = "plan"         // Done of Total steps are finished; Text lists them when they are new, and Detail is the current one
+	Note          Kind = "note"         // Text is a remark of a built-in playbook
 	Answered      Kind = "answered"     // Detail is the question, and Text the answer
 )
 
@@ -53,6 +55,7 @@ type Event struct {
 	Key     string         `json:"key"`             // the place in the run; with Kind, it identifies a lasting event
 	State   string         `json:"state,omitempty"` // the author's state, such as "report" or "files[3]/copy"
 	Detail  string         `json:"detail,omitempty"`
+	Gate    string         `json:"gate,omitempty"`
 	Text    string         `json:"text,omitempty"`
 	Error   *failure.Error `json:"error,omitempty"`
 	Done    int            `json:"done,omitempty"`

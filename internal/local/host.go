@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"ax/dsl/value"
@@ -36,7 +38,9 @@ const (
 type Options struct {
 	Nodes  Nodes
 	Doubts Doubts
-	Watch  func(event.Event) // nil if nobody watches
+	// Doubted, unless it is empty, names the only states that Doubts decides.
+	Doubted []string
+	Watch   func(event.Event) // nil if nobody watches
 	// Prompt puts a question to someone present. If it is nil, or fails, the question waits.
 	Prompt func(context.Context, engine.Question) (answer value.Map, err error)
 	// Abort ends even the cleaning up that follows a cancellation.
@@ -52,6 +56,7 @@ type Host struct {
 	history *History
 	clock   clock
 	crowd   crowd
+	paused  atomic.Bool
 
 	mutex   sync.Mutex
 	started map[string]time.Time       // the states under way
@@ -100,10 +105,19 @@ func (h *Host) recorded(key, state, request string) (outcome engine.Outcome, fou
 	return r.Outcome, true, nil
 }
 
+// Pause parks the run as soon as the effects under way have finished.
+func (h *Host) Pause() {
+	h.paused.Store(true)
+	h.crowd.needPerson()
+}
+
 // goLive is called before anything that is not on record.
 func (h *Host) goLive(ctx context.Context) error {
 	if h.journal == nil {
 		return new(engine.Parked)
+	}
+	if h.paused.Load() && ctx.Err() == nil {
+		return &engine.Parked{Paused: true}
 	}
 	if h.Frontier != nil {
 		h.Frontier()
@@ -136,8 +150,8 @@ func (h *Host) Do(ctx context.Context, effect engine.Effect) (engine.Outcome, er
 	}
 	var outcome engine.Outcome
 	switch inDoubt := h.history.starts[effect.Key] != nil && !effect.Scope.Idempotent; {
-	case inDoubt && h.Doubts == Park:
-		h.crowd.doubt()
+	case inDoubt && (h.Doubts == Park || len(h.Doubted) > 0 && !slices.Contains(h.Doubted, effect.State)):
+		h.crowd.needPerson()
 		return outcome, &engine.Parked{Doubts: []engine.Doubt{{Key: effect.Key, State: effect.State, What: h.Nodes.Describe(effect)}}}
 	case inDoubt && h.Doubts == Skip:
 		outcome.Skipped = true

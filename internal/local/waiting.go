@@ -37,7 +37,7 @@ func (c *crowd) change(active, needing int) {
 	}
 }
 
-func (c *crowd) doubt() { c.change(0, 1) }
+func (c *crowd) needPerson() { c.change(0, 1) }
 
 // Go implements [engine.Host].
 func (h *Host) Go(ctx context.Context, n int, work func(context.Context, int)) {
@@ -84,7 +84,7 @@ func (h *Host) Sleep(ctx context.Context, key string, d time.Duration) error {
 		select {
 		case <-time.After(min(time.Until(until), 10*time.Second)):
 		case <-parked:
-			return new(engine.Parked)
+			return &engine.Parked{Paused: h.paused.Load()}
 		case <-ctx.Done():
 			return ctx.Err()
 		}
