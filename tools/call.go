@@ -13,6 +13,8 @@ type Call struct {
 	Env   []string // NAME=value, on top of the process's environment
 	Spill string   // the folder for output too large to hold; it may not exist yet
 	Run   Run      // nil outside a run
+	// Network is the only way to other hosts. It is nil in a Call that ax did not make.
+	Network Dialer
 	// Preserve, if set, is given the absolute path of each file before it is written, moved or removed, so that undo can put it back.
 	Preserve func(path string) error
 	// Reply is empty until the tool's [Request] has been met. It then holds {answer, by}, or {outputs} and perhaps {error}.

@@ -5,13 +5,12 @@ package app
 import (
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"path/filepath"
 	"sync"
 
 	"ax/internal/config"
-	"ax/internal/model"
+	"ax/internal/network"
 	"ax/internal/store"
 )
 
@@ -20,9 +19,12 @@ type App struct {
 	Home   string
 	Config func() (config.Config, error)
 	Admin  func() (config.Admin, error)
+	System network.System
+	Notice func(text string) // if set, is told what the user should know and that stops nothing
 
-	mutex sync.Mutex
-	db    *store.Store
+	noticed sync.Map // workspaces
+	mutex   sync.Mutex
+	db      *store.Store
 }
 
 // New finds the user's home.
@@ -32,7 +34,7 @@ func New() (*App, error) {
 		return nil, err
 	}
 	return &App{
-		Home: home,
+		Home: home, System: network.OS(),
 		Config: sync.OnceValues(func() (config.Config, error) {
 			loaded, err := config.Load(config.Path(home))
 			return loaded, Invalid(err)
@@ -60,10 +62,6 @@ func (a *App) store() (*store.Store, error) {
 		a.db, err = store.Open(filepath.Join(a.Home, "ax.db"))
 	}
 	return a.db, err
-}
-
-func newModels(settings config.Config) *model.Models {
-	return model.New(model.Settings{Model: settings.Model, Providers: settings.Providers, AllowCloud: settings.Mode == "external"}, &http.Client{})
 }
 
 // InvalidError is a fault in what the user gave. Nothing was run.

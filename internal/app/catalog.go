@@ -41,12 +41,22 @@ var builtinShelves = []shelf{
 // finder finds playbooks for one workspace.
 type finder struct {
 	workspace string
-	shelves   []shelf // in the order of lookup
+	shelves   []shelf   // in the order of lookup
+	trusted   *snapshot // the workspace's .ax/, if it counts
 }
 
 func (a *App) finder(workspace string) finder {
-	own := shelf{origin: "user", dir: a.playbookFolder(), files: os.DirFS(a.playbookFolder())}
-	return finder{workspace, append([]shelf{own}, builtinShelves...)}
+	return a.finderWith(workspace, a.trustedOrNotice(workspace))
+}
+
+func (a *App) finderWith(workspace string, trusted *snapshot) finder {
+	var shelves []shelf
+	if trusted != nil {
+		files, _ := fs.Sub(trusted.files, ownPlaybooks) // the name is valid
+		shelves = append(shelves, shelf{origin: "workspace", dir: filepath.Join(workspace, ownFolder, ownPlaybooks), files: files})
+	}
+	shelves = append(shelves, shelf{origin: "user", dir: a.playbookFolder(), files: os.DirFS(a.playbookFolder())})
+	return finder{workspace, append(shelves, builtinShelves...), trusted}
 }
 
 func isPath(ref string) bool {
@@ -89,8 +99,7 @@ func (f finder) find(ref, from string) (dsl.Source, error) {
 
 func (f finder) read(base, path string) (dsl.Source, error) {
 	workspace := &tools.Call{Dir: f.workspace}
-	path = workspace.Locate((&tools.Call{Dir: base}).Abs(path))
-	data, err := workspace.ReadFile(path, source.MaxSize)
+	path, data, err := f.load((&tools.Call{Dir: base}).Abs(path))
 	if err != nil {
 		return dsl.Source{}, err
 	}
@@ -99,6 +108,18 @@ func (f finder) read(base, path string) (dsl.Source, error) {
 		return dsl.Source{}, fmt.Errorf("%s: %w", workspace.Rel(path), err)
 	}
 	return dsl.Source{ID: path, Name: workspace.Rel(path), Text: content}, nil
+}
+
+// load takes a file of a trusted .ax/ from the bytes that were hashed, and any other from the disk.
+func (f finder) load(path string) (found string, data []byte, err error) {
+	if inside, err := filepath.Rel(filepath.Join(f.workspace, ownFolder), path); f.trusted != nil && err == nil && filepath.IsLocal(inside) {
+		data, err := f.trusted.files.ReadFile(filepath.ToSlash(inside))
+		return path, data, err
+	}
+	workspace := &tools.Call{Dir: f.workspace}
+	found = workspace.Locate(path)
+	data, err = workspace.ReadFile(found, source.MaxSize)
+	return found, data, err
 }
 
 // origins gives each name the first shelf that has it.

@@ -2,6 +2,10 @@ package app
 
 import (
 	"cmp"
+
+	"ax/internal/config"
+	"ax/internal/model"
+	"ax/internal/network"
 )
 
 // Internal reports whether the session is in internal mode, in which nothing may leave the company's network.
@@ -9,9 +13,28 @@ func (s *Session) Internal() bool {
 	return cmp.Or(s.admin.Mode, s.options.Mode, s.config.Mode) != "external"
 }
 
-// applyAdmin puts the session under the administrator's policy.
-func (s *Session) applyAdmin() (err error) {
-	s.admin, err = s.app.Admin()
+// applyMode puts the session under the administrator's policy, and gives it the connections that its mode allows.
+func (s *Session) applyMode() (err error) {
+	if s.admin, err = s.app.Admin(); err != nil {
+		return err
+	}
 	s.Admin = s.admin.Rules()
-	return err
+	policy := network.Policy{External: !s.Internal(), ModePinned: s.admin.Mode != ""}
+	var hosts []string
+	hosts, policy.HostsFile = s.allowHosts()
+	if policy.Hosts, err = network.ParseHosts(hosts); err != nil {
+		return Invalid(err)
+	}
+	s.network = network.New(s.app.System, policy, network.ForTools)
+	settings := model.Settings{Model: s.config.Model, Providers: s.config.Providers, AllowCloud: policy.External}
+	s.models = model.New(settings, network.New(s.app.System, policy, network.ForModels).Client())
+	return nil
+}
+
+// allowHosts returns the list in force, and where it is kept.
+func (s *Session) allowHosts() (hosts []string, file string) {
+	if s.admin.AllowHosts != nil {
+		return s.admin.AllowHosts, "the administrator's " + s.admin.Files[0]
+	}
+	return s.config.AllowHosts, config.Path(s.app.Home)
 }

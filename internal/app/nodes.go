@@ -22,7 +22,7 @@ const modelTurn = "model_turn"
 type nodes struct{ *Session }
 
 func (n nodes) Perform(ctx context.Context, effect engine.Effect, run tools.Run) engine.Outcome {
-	call := &tools.Call{Dir: effect.Scope.Dir, Run: run, Spill: n.spillFolder()}
+	call := &tools.Call{Dir: effect.Scope.Dir, Run: run, Spill: n.spillFolder(), Network: n.network}
 	for name, v := range effect.Scope.Env.All() {
 		text, err := value.Text(v)
 		if err != nil {

@@ -69,6 +69,7 @@ type Session struct {
 	finder  finder
 	library *dsl.Library
 	models  *model.Models
+	network tools.Dialer
 
 	sources []recordedSource // the library's lock guards these three
 	saved   int              // how many of sources the journal has
@@ -87,11 +88,11 @@ func (a *App) Open(workspace string, options Options) (*Session, error) {
 	}
 	s := &Session{app: a, config: settings, options: options, finder: a.finder(workspace), objects: memoryObjects{}}
 	s.header.Workspace = workspace
-	if err := s.applyAdmin(); err != nil {
+	s.applyTrust()
+	if err := s.applyMode(); err != nil {
 		return nil, err
 	}
 	s.library = dsl.NewLibrary(catalog{s})
-	s.models = newModels(settings)
 	s.Registry = tools.NewRegistry(files.Tools(), data.Tools(), documents.Tools(), system.Tools(), []*tools.Tool{s.toolCallNode()})
 	for _, node := range s.models.Tools(sessionObjects{s}, s.Registry) {
 		s.Registry[node.Name] = node

@@ -26,6 +26,8 @@ type adminRules struct {
 	Deny []string `json:"deny,omitempty"`
 }
 
+func (a Admin) hosts() []string { return a.AllowHosts }
+
 // Rules are the administrator's permissions. Their mode is the loosest that anyone may use.
 func (a Admin) Rules() dsl.Permissions {
 	return dsl.Permissions{Mode: a.Permissions.Mode, Ask: a.Permissions.Ask, Deny: a.Permissions.Deny}

@@ -3,6 +3,7 @@ package config
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"ax/dsl/source"
 	"ax/dsl/value"
 	"ax/internal/model"
+	"ax/internal/network"
 	"ax/internal/text"
 )
 
@@ -24,6 +26,8 @@ type Config struct {
 	AllowHosts  []string                  `json:"allow_hosts,omitempty"`
 	MCPServers  value.Map                 `json:"mcpServers,omitempty"`
 }
+
+func (c Config) hosts() []string { return c.AllowHosts }
 
 // Home is the folder that holds all of the user's state.
 func Home() (string, error) {
@@ -86,6 +90,11 @@ func parse[T any](path, content string) (config T, err error) {
 	}
 	if faults := file.Faults(); len(faults) > 0 {
 		return *new(T), faults
+	}
+	if listing, ok := any(config).(interface{ hosts() []string }); ok && err == nil {
+		if _, err = network.ParseHosts(listing.hosts()); err != nil {
+			err = fmt.Errorf("%s: %w", path, err)
+		}
 	}
 	return config, err
 }

@@ -112,7 +112,7 @@ func connect(t testing.TB, kind string, script func(llmtest.Request) llmtest.Rep
 }
 
 func only(kind, url string) model.Settings {
-	return model.Settings{Model: "p/" + llmtest.ModelName, Providers: map[string]model.Provider{"p": {Kind: kind, URL: url}}}
+	return model.Settings{Model: "p/" + llmtest.ModelName, Providers: map[string]model.Provider{"p": {Kind: kind, URL: url}}, AllowCloud: kind == "openai"}
 }
 
 // everyKind runs one test against each provider.

@@ -50,6 +50,9 @@ func (p Provider) open(client *http.Client, allowCloud bool) (provider llm.Provi
 	if p.Context < 0 {
 		return nil, failure.New(failure.Model, "context is %d, and must be a number of tokens", p.Context)
 	}
+	if !allowCloud && p.Kind == "openai" {
+		return nil, failure.New(failure.Denied, "internal mode allows only the kinds ollama and vllm. Set `mode: external`, or `kind: vllm` if the server is your own")
+	}
 	server := llm.Server{Client: client, APIKey: strings.TrimSpace(p.APIKey), FirstToken: p.FirstTokenTimeout, Idle: p.IdleTimeout}
 	switch p.Kind {
 	case "ollama":
@@ -60,9 +63,6 @@ func (p Provider) open(client *http.Client, allowCloud bool) (provider llm.Provi
 		return ollama.New(server, ollama.Options{Window: p.Context, KeepAlive: p.KeepAlive, AllowCloud: allowCloud}), err
 	case "vllm", "openai":
 		if p.URL == "" && p.Kind == "openai" {
-			if !allowCloud {
-				return nil, failure.New(failure.Denied, "prompts to OpenAI would leave this network. Set `mode: external`, or give the url of your own server")
-			}
 			p.URL = openAIURL
 		}
 		server.URL, err = openai.ParseURL(p.URL)

@@ -103,7 +103,7 @@ func (c *cli) commands() *cobra.Command {
 	}{
 		{"Running", []*cobra.Command{c.play(), c.resume(), c.answer(), c.cancel(), c.runs(), c.show()}},
 		{"Writing", []*cobra.Command{c.check(), c.graph(), c.schema(), c.list(), c.eject(), c.tools(), c.tool()}},
-		{"Setting up", []*cobra.Command{c.config(), c.doctor()}},
+		{"Setting up", []*cobra.Command{c.config(), c.trust(), c.doctor()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, command := range group.commands {
@@ -117,7 +117,9 @@ func (c *cli) commands() *cobra.Command {
 func (c *cli) prepare() (err error) {
 	c.began = true
 	if c.workspace, err = app.Workspace(c.dir); err == nil && c.app == nil {
-		c.app, err = app.New()
+		if c.app, err = app.New(); err == nil {
+			c.app.Notice = func(text string) { fmt.Fprintln(os.Stderr, "ax:", text) }
+		}
 	}
 	return err
 }
