@@ -21,6 +21,8 @@ type Call struct {
 	Reply value.Map
 	// Guard, if set, has the last word on every path. Ask it through [Call.Allow].
 	Guard Guard
+	// Refused, if set, is told of each refusal by Guard, except for what a listing leaves out.
+	Refused func(error)
 	// Confine is set when a model chose the call: the programs that it starts belong in the OS's sandbox.
 	Confine *Confinement
 }

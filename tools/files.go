@@ -45,64 +45,42 @@ func (c *Call) Locate(path string) string { return onDisk(c.Abs(path)) }
 
 // Stat describes a file or a folder, following links.
 func (c *Call) Stat(path string) (fs.FileInfo, error) {
-	info, err := os.Stat(c.Locate(path))
+	stored, err := c.reachQuietly(path, Reading)
+	if err != nil {
+		return nil, err
+	}
+	info, err := os.Stat(stored)
 	return info, c.explain(path, err)
 }
 
 // RealPath is the absolute path of an existing file, without links.
 func (c *Call) RealPath(path string) (string, error) {
-	resolved, err := filepath.EvalSymlinks(c.Locate(path))
+	stored, err := c.reachQuietly(path, Reading)
+	if err != nil {
+		return "", err
+	}
+	resolved, err := filepath.EvalSymlinks(stored)
 	return resolved, c.explain(path, err)
 }
 
 // Open opens a file or a folder for reading. It refuses pipes and devices.
 func (c *Call) Open(path string) (*os.File, error) {
-	stored := c.Locate(path)
+	stored, err := c.reach(path, Reading)
+	if err != nil {
+		return nil, err
+	}
 	info, err := os.Stat(stored)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("%w%s", c.explain(path, err), c.hint(stored))
+		return nil, fmt.Errorf("%w%s", c.explain(path, err), c.hint(c.Locate(path)))
 	case err != nil:
 		return nil, c.explain(path, err)
 	case atomicfile.Special(info.Mode()):
 		return nil, fmt.Errorf("%s: %w", c.Rel(path), atomicfile.ErrSpecial)
 	}
-	file, err := open(stored)
+	file, err := c.openReached(stored)
 	return file, c.explain(path, err)
 }
-
-// Folder is an open folder and its entries, in no particular order.
-type Folder struct {
-	Entries []fs.DirEntry
-	call    *Call
-	file    *os.File
-}
-
-// ReadDir lists a folder, and keeps it open until [Folder.Close].
-func (c *Call) ReadDir(path string) (*Folder, error) {
-	file, err := open(c.Locate(path))
-	if err != nil {
-		return nil, c.explain(path, err)
-	}
-	entries, err := file.ReadDir(-1)
-	if err != nil {
-		_ = file.Close()
-		return nil, c.explain(path, err)
-	}
-	return &Folder{entries, c, file}, nil
-}
-
-// Open is a quicker [Call.Open] for an entry that is known to be a plain file. Close it exactly once.
-func (f *Folder) Open(name string) (io.ReadCloser, error) {
-	file, err := openIn(f.file, name)
-	if err != nil {
-		return nil, f.call.explain(filepath.Join(f.file.Name(), name), err)
-	}
-	return file, nil
-}
-
-// Close releases the folder. Its entries stay usable.
-func (f *Folder) Close() error { return f.file.Close() }
 
 // ReadFile reads a whole file. One of more than limit bytes is a [failure.Limit].
 func (c *Call) ReadFile(path string, limit int64) ([]byte, error) {
@@ -127,22 +105,6 @@ func (c *Call) ReadFile(path string, limit int64) ([]byte, error) {
 	return nil, failure.New(failure.Limit, "%s is larger than the limit of %.4g MB", c.Rel(path), float64(limit)/(1<<20))
 }
 
-// WriteFile replaces a file, all at once or not at all, and makes its folder if need be.
-func (c *Call) WriteFile(path string, write func(io.Writer) error) error {
-	if err := c.Changing(c.Locate(path)); err != nil {
-		return err
-	}
-	return c.explain(path, atomicfile.Write(c.Locate(path), write))
-}
-
-// AppendFile adds to the end of a file, and makes it and its folder if need be.
-func (c *Call) AppendFile(path string, data []byte) error {
-	if err := c.Changing(c.Locate(path)); err != nil {
-		return err
-	}
-	return c.explain(path, atomicfile.Append(c.Locate(path), data))
-}
-
 // explain words an error of the OS with the path as the caller knows it.
 func (c *Call) explain(path string, err error) error {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
@@ -160,7 +122,7 @@ func (c *Call) hint(path string) string {
 		path = filepath.Dir(path)
 	}
 	dir, name := filepath.Split(path)
-	names := namesIn(dir)
+	names := slices.DeleteFunc(namesIn(dir), func(name string) bool { return c.hides(filepath.Join(dir, name)) })
 	for i := range names {
 		names[i] = norm.NFC.String(names[i])
 	}

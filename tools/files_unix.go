@@ -16,16 +16,45 @@ import (
 // which cost a sixth of the time of a search through many small files.
 type bareFile int
 
-func openIn(folder *os.File, name string) (io.ReadCloser, error) {
+func (f *Folder) openAt(name string, flags int) (int, error) {
 	for {
-		switch fd, err := unix.Openat(int(folder.Fd()), name, readFlags|syscall.O_CLOEXEC, 0); {
+		switch fd, err := unix.Openat(int(f.file.Fd()), name, flags|syscall.O_CLOEXEC|syscall.O_NOFOLLOW, 0); {
 		case err == nil:
-			return bareFile(fd), nil
-		case errors.Is(err, syscall.EINTR):
-		default:
-			return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+			return fd, nil
+		case !errors.Is(err, syscall.EINTR):
+			return 0, &fs.PathError{Op: "open", Path: name, Err: err}
 		}
 	}
+}
+
+func (f *Folder) openFile(name string) (io.ReadCloser, error) {
+	fd, err := f.openAt(name, readFlags)
+	return bareFile(fd), err
+}
+
+func (f *Folder) openFolder(name string) (*Folder, error) {
+	fd, err := f.openAt(name, os.O_RDONLY|syscall.O_DIRECTORY)
+	if err != nil {
+		return nil, err
+	}
+	inner := &Folder{call: f.call, path: within(f.path, name), reached: within(f.reached, name)}
+	inner.file = os.NewFile(uintptr(fd), inner.reached)
+	return inner, nil
+}
+
+// hold takes a folder over from its root. It opens it again, since a listing
+// made through a root would stat every entry.
+func (f *Folder) hold(root *os.Root) (err error) {
+	defer root.Close()
+	if f.file, err = root.Open("."); err != nil {
+		return err
+	}
+	defer f.file.Close()
+	fd, err := f.openAt(".", os.O_RDONLY|syscall.O_DIRECTORY)
+	if err == nil {
+		f.file = os.NewFile(uintptr(fd), f.reached)
+	}
+	return err
 }
 
 func (f bareFile) Read(p []byte) (int, error) {

@@ -18,7 +18,7 @@ type Confinement struct {
 
 // Guard holds one call to the permissions that it was given.
 type Guard interface {
-	// Allow refuses an access to an absolute path, as typed or with its links resolved.
+	// Allow judges one spelling of a clean, absolute path. It follows no link.
 	Allow(path string, access Access) error
 }
 
@@ -28,7 +28,43 @@ func (c *Call) Allow(path string, access Access) error {
 	if c.Guard == nil {
 		return nil
 	}
-	return c.Guard.Allow(path, access)
+	_, err := c.reach(path, access)
+	return err
+}
+
+// reach returns the path by which a file is to be opened. Under a guard, which
+// must allow it both as typed and as resolved, it has no link left in it.
+func (c *Call) reach(path string, access Access) (string, error) {
+	stored, err := c.reachQuietly(path, access)
+	return stored, c.noting(err)
+}
+
+func (c *Call) reachQuietly(path string, access Access) (string, error) {
+	if c.Guard == nil {
+		return c.Locate(path), nil
+	}
+	typed := c.Abs(path)
+	// The text comes first, as even a look at a path on another host sends Windows credentials there.
+	if err := c.Guard.Allow(typed, access); err != nil {
+		return "", err
+	}
+	resolved := Resolve(c.Dir, path)
+	if resolved == typed {
+		return resolved, nil
+	}
+	return resolved, c.Guard.Allow(resolved, access)
+}
+
+func (c *Call) hides(path string) bool {
+	_, err := c.reachQuietly(path, Reading)
+	return err != nil
+}
+
+func (c *Call) noting(refusal error) error {
+	if refusal != nil && c.Refused != nil {
+		c.Refused(refusal)
+	}
+	return refusal
 }
 
 // CommandGuard is a [Guard] that also judges commands.
@@ -40,7 +76,7 @@ type CommandGuard interface {
 // It catches what the script's text did not show, such as a denied file that a loop hands to cat.
 func (c *Call) AllowCommand(dir string, args []string) error {
 	if guard, ok := c.Guard.(CommandGuard); ok {
-		return guard.AllowCommand(dir, args)
+		return c.noting(guard.AllowCommand(dir, args))
 	}
 	return nil
 }

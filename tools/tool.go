@@ -40,16 +40,29 @@ type Tool struct {
 	// Args and Result describe the function's types. They reflect on first use, to keep start-up short.
 	Args, Result func() *value.Type
 
-	run func(context.Context, *Call, value.Map) (any, error)
+	// The rest is optional, and is given validated arguments.
+
+	// Subject is what the pattern of a rule for this tool matches in place of a path, such as a URL's host.
+	Subject func(args value.Map) string
+	// EffectOf is the effect of one call, where that may be less than Effect.
+	EffectOf func(args value.Map) Effect
+	// MorePaths are those that a call touches besides its arguments tagged path.
+	MorePaths func(args value.Map) []PathUse
+	// Preview says what a call would do, for a person to approve. It must change nothing.
+	Preview func(ctx context.Context, call *Call, args value.Map) (Preview, error)
+
+	commands func() []string // the arguments tagged command:"true"
+	run      func(context.Context, *Call, value.Map) (any, error)
 }
 
 // New declares a tool. A and R are structs, tagged as [value.TypeFor] describes.
 // A tool that fails may still return a result, as a command does with its output.
 func New[A, R any](spec Spec, run func(context.Context, *Call, A) (*R, error)) *Tool {
 	return &Tool{
-		Spec:   spec,
-		Args:   sync.OnceValue(value.TypeFor[A]),
-		Result: sync.OnceValue(value.TypeFor[R]),
+		Spec:     spec,
+		Args:     sync.OnceValue(value.TypeFor[A]),
+		Result:   sync.OnceValue(value.TypeFor[R]),
+		commands: sync.OnceValue(commandFields[A]),
 		run: func(ctx context.Context, call *Call, given value.Map) (any, error) {
 			var args A
 			if err := value.Into(given, &args); err != nil {
@@ -119,43 +132,3 @@ func (r Registry) Sorted() []*Tool {
 	})
 	return list
 }
-
-// PathUse is a path among a call's arguments.
-type PathUse struct {
-	Path   string // as it was given
-	Access string // "read" or "write"
-}
-
-// Paths lists the paths in validated arguments.
-func (t *Tool) Paths(args value.Map) []PathUse { return pathsIn(t.Args(), args, "") }
-
-func pathsIn(t *value.Type, v any, access string) (uses []PathUse) {
-	switch v := v.(type) {
-	case string:
-		if t.Kind == value.Path {
-			return []PathUse{{v, access}}
-		}
-	case []any:
-		for i := 0; i < len(v) && t.Element().Kind != value.Any; i++ {
-			uses = append(uses, pathsIn(t.Elem, v[i], access)...)
-		}
-	case value.Map:
-		for _, field := range t.Fields {
-			uses = append(uses, pathsIn(field.Type, v.Get(field.Name), field.Access)...)
-		}
-	}
-	return uses
-}
-
-// Request is returned, as its error, by a tool that needs a person's answer or a
-// child playbook. The tool is then called again, with the outcome in [Call.Reply].
-type Request struct {
-	Question string
-	Options  []string
-
-	Playbook string
-	Inputs   value.Map
-	ByModel  bool // a model chose the playbook, so its steps count as the model's calls
-}
-
-func (*Request) Error() string { return "this tool works only inside a run" }

@@ -22,12 +22,31 @@ var (
 	ErrInUse    = errors.New("the file is open in another program: close it and try again")
 	ErrFolder   = errors.New("it is a folder, not a file")
 	ErrSpecial  = errors.New("it is a pipe, socket or device, not a file")
+	ErrReplaced = errors.New("it was replaced while it was being opened")
 )
+
+// Folder is where a file is written. An [os.Root] is one.
+type Folder interface {
+	Name() string
+	Lstat(name string) (fs.FileInfo, error)
+	OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error)
+	Rename(from, to string) error
+	Remove(name string) error
+}
 
 // Write replaces the file at path with what write produces, and makes its
 // folder if need be. An existing file keeps its mode, and a link stays a link.
 func Write(path string, write func(io.Writer) error) error {
-	path, old, err := prepare(path)
+	folder, name, err := prepare(path)
+	if err != nil {
+		return err
+	}
+	return WriteIn(folder, name, write)
+}
+
+// WriteIn is [Write] for a name directly in a folder. It refuses a link.
+func WriteIn(folder Folder, name string, write func(io.Writer) error) error {
+	old, err := writable(folder, name)
 	if err != nil {
 		return err
 	}
@@ -35,7 +54,8 @@ func Write(path string, write func(io.Writer) error) error {
 	if old != nil {
 		mode = old.Mode().Perm()
 	}
-	temp, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".ax-"+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	tempName := ".ax-" + rand.Text() + ".tmp"
+	temp, err := folder.OpenFile(tempName, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
@@ -45,10 +65,10 @@ func Write(path string, write func(io.Writer) error) error {
 		_ = temp.Chmod(old.Mode())
 	}
 	if err = fill(temp, write); err == nil {
-		err = whenFree(path, func() error { return os.Rename(temp.Name(), path) })
+		err = whenFree(filepath.Join(folder.Name(), name), func() error { return folder.Rename(tempName, name) })
 	}
 	if err != nil {
-		_ = os.Remove(temp.Name())
+		_ = folder.Remove(tempName)
 	}
 	return err
 }
@@ -56,21 +76,45 @@ func Write(path string, write func(io.Writer) error) error {
 // Append adds data to the end of the file at path, in place and in one write.
 // It makes and refuses files as [Write] does.
 func Append(path string, data []byte) error {
-	path, _, err := prepare(path)
+	folder, name, err := prepare(path)
 	if err != nil {
 		return err
 	}
+	return AppendIn(folder, name, data)
+}
+
+// AppendIn is [Append] for a name directly in a folder. It refuses a link.
+func AppendIn(folder Folder, name string, data []byte) error {
+	if _, err := writable(folder, name); err != nil {
+		return err
+	}
 	var file *os.File
-	if err := whenFree(path, func() (err error) {
-		file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	if err := whenFree(filepath.Join(folder.Name(), name), func() (err error) {
+		file, err = folder.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
 		return err
 	}); err != nil {
 		return err
 	}
 	return fill(file, func(w io.Writer) error {
+		if err := Confirm(folder, name, file.Stat); err != nil {
+			return err
+		}
 		_, err := w.Write(data)
 		return err
 	})
+}
+
+// Confirm checks that what was opened is the folder's own entry, and not the target of a link put in its place.
+func Confirm(folder Folder, name string, opened func() (fs.FileInfo, error)) error {
+	entry, err := folder.Lstat(name)
+	if err != nil {
+		return err
+	}
+	info, err := opened()
+	if err == nil && !os.SameFile(entry, info) {
+		return &fs.PathError{Op: "open", Path: filepath.Join(folder.Name(), name), Err: ErrReplaced}
+	}
+	return err
 }
 
 // Special reports whether opening a file of this mode could wait for ever.
@@ -87,30 +131,55 @@ func fill(file *os.File, write func(io.Writer) error) error {
 	return errors.Join(err, file.Close())
 }
 
-// prepare follows links to the file that is to be written. old is nil if it is new.
-func prepare(path string) (target string, old fs.FileInfo, err error) {
+// writable describes the file that is to be replaced, which is nil if there is none.
+func writable(folder Folder, name string) (fs.FileInfo, error) {
+	path := filepath.Join(folder.Name(), name)
+	old, err := folder.Lstat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case old.Mode()&fs.ModeSymlink != 0:
+		return nil, refuse(path, ErrReplaced)
+	case old.IsDir():
+		return nil, refuse(path, ErrFolder)
+	case Special(old.Mode()):
+		return nil, refuse(path, ErrSpecial)
+	case old.Mode()&0o200 == 0 || !mayWrite(path):
+		return nil, refuse(path, ErrReadOnly)
+	}
+	return old, nil
+}
+
+// prepare follows links to the file that is to be written, and makes its folder.
+func prepare(path string) (folder Folder, name string, err error) {
 	for range mostLinks {
-		old, err = os.Lstat(path)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return path, nil, os.MkdirAll(filepath.Dir(path), 0o777)
-		case err != nil:
-			return "", nil, err
-		case old.Mode()&fs.ModeSymlink != 0:
-			if path, err = follow(path); err != nil {
-				return "", nil, err
-			}
-		case old.IsDir():
-			return "", nil, refuse(path, ErrFolder)
-		case Special(old.Mode()):
-			return "", nil, refuse(path, ErrSpecial)
-		case old.Mode()&0o200 == 0 || !mayWrite(path):
-			return "", nil, refuse(path, ErrReadOnly)
-		default:
-			return path, old, nil
+		old, err := os.Lstat(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			err = os.MkdirAll(filepath.Dir(path), 0o777)
+		}
+		if old == nil || old.Mode()&fs.ModeSymlink == 0 {
+			return byPath(filepath.Dir(path)), filepath.Base(path), err
+		}
+		if path, err = follow(path); err != nil {
+			return nil, "", err
 		}
 	}
-	return "", nil, refuse(path, errors.New("its links form a loop"))
+	return nil, "", refuse(path, errors.New("its links form a loop"))
+}
+
+// byPath is a folder that is not held open, and so need not be readable.
+type byPath string
+
+func (f byPath) Name() string                           { return string(f) }
+func (f byPath) path(name string) string                { return filepath.Join(string(f), name) }
+func (f byPath) Lstat(name string) (fs.FileInfo, error) { return os.Lstat(f.path(name)) }
+func (f byPath) Rename(from, to string) error           { return os.Rename(f.path(from), f.path(to)) }
+func (f byPath) Remove(name string) error               { return os.Remove(f.path(name)) }
+
+func (f byPath) OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error) {
+	return os.OpenFile(f.path(name), flag, perm)
 }
 
 // follow resolves a link, even one whose target does not exist yet.

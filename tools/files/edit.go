@@ -36,11 +36,45 @@ type editResult struct {
 // span is a part of a text, by byte offsets.
 type span struct{ from, to int }
 
+// revision is an edit that has been worked out, and not yet saved.
+type revision struct {
+	editResult
+	change        tools.Change
+	before, after []byte
+}
+
 func edit(_ context.Context, call *tools.Call, args editArgs) (*editResult, error) {
+	defer lock(call, args.Path)()
+	r, err := revise(call, args)
+	if err != nil {
+		return nil, err
+	}
+	if err := call.WriteFile(args.Path, func(w io.Writer) error {
+		if _, err := w.Write(r.after); err != nil {
+			return err
+		}
+		if now, err := call.ReadFile(args.Path, mostEdited); err != nil || !bytes.Equal(now, r.before) {
+			return fmt.Errorf("%s was changed by another program during the edit: read it and try again", r.Path)
+		}
+		return nil
+	}); err != nil {
+		return nil, err
+	}
+	return &r.editResult, nil
+}
+
+func previewEdit(_ context.Context, call *tools.Call, args editArgs) (tools.Preview, error) {
+	r, err := revise(call, args)
+	if err != nil {
+		return tools.Preview{}, err
+	}
+	return tools.Preview{Changes: []tools.Change{r.change}}, nil
+}
+
+func revise(call *tools.Call, args editArgs) (*revision, error) {
 	if args.Old == "" && args.StartLine == 0 {
 		return nil, failure.New(failure.Input, "old is empty: give the text to replace, or start_line and end_line")
 	}
-	defer lock(call, args.Path)()
 	path := call.Rel(args.Path)
 	before, err := call.ReadFile(args.Path, mostEdited)
 	if err != nil {
@@ -61,22 +95,12 @@ func edit(_ context.Context, call *tools.Call, args editArgs) (*editResult, erro
 	if err != nil {
 		return nil, err
 	}
-	after, err := encoding.Encode(replace(content, spans, args))
+	change := tools.Change{Path: args.Path, Before: content, After: replace(content, spans, args)}
+	after, err := encoding.Encode(change.After)
 	if err != nil {
 		return nil, fmt.Errorf("%s is unchanged, as its encoding cannot hold the new text: %w", path, err)
 	}
-	if err := call.WriteFile(args.Path, func(w io.Writer) error {
-		if _, err := w.Write(after); err != nil {
-			return err
-		}
-		if now, err := call.ReadFile(args.Path, mostEdited); err != nil || !bytes.Equal(now, before) {
-			return fmt.Errorf("%s was changed by another program during the edit: read it and try again", path)
-		}
-		return nil
-	}); err != nil {
-		return nil, err
-	}
-	return &editResult{path, len(spans), lineAt(lines, spans[0].from)}, nil
+	return &revision{editResult{path, len(spans), lineAt(lines, spans[0].from)}, change, before, after}, nil
 }
 
 // spansToEdit gives at least one span, in order.

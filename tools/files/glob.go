@@ -14,6 +14,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
 
+	"ax/dsl/value"
 	"ax/engine/failure"
 	"ax/tools"
 )
@@ -37,12 +38,7 @@ func glob(ctx context.Context, call *tools.Call, args globArgs) (*globResult, er
 		return nil, err
 	}
 	_ = folder.Close()
-	typed, wantsFolders := strings.CutSuffix(filepath.ToSlash(args.Pattern), "/")
-	// The folders before the first wildcard are named explicitly, so the walk starts there.
-	root, rest := doublestar.SplitPattern(typed)
-	if root += "/"; !filepath.IsAbs(root) { // "C:" alone is not absolute
-		root = filepath.Join(args.Path, root)
-	}
+	root, rest, wantsFolders := splitGlob(args.Path, args.Pattern)
 	pattern, err := newNamePattern(rest)
 	if err != nil {
 		return nil, err
@@ -83,6 +79,21 @@ func glob(ctx context.Context, call *tools.Call, args globArgs) (*globResult, er
 		result.Paths[i] = call.Rel(e.abs)
 	}
 	return result, nil
+}
+
+// splitGlob finds where the walk starts: the folders before the first wildcard are named explicitly.
+func splitGlob(path, pattern string) (root, rest string, wantsFolders bool) {
+	typed, wantsFolders := strings.CutSuffix(filepath.ToSlash(pattern), "/")
+	root, rest = doublestar.SplitPattern(typed)
+	if root += "/"; !filepath.IsAbs(root) { // "C:" alone is not absolute
+		root = filepath.Join(path, root)
+	}
+	return root, rest, wantsFolders
+}
+
+func globRoot(args value.Map) []tools.PathUse {
+	root, _, _ := splitGlob(value.Field[string](args, "path"), value.Field[string](args, "pattern"))
+	return []tools.PathUse{{Path: root, Access: tools.Reading}}
 }
 
 func compareEntries(a, b entry) int {

@@ -37,7 +37,7 @@ type entry struct {
 	rel   string // from the root, in NFC, with forward slashes
 	depth int    // 1 directly in the root
 	kind  entryKind
-	in    *tools.Folder // open during the visit; nil at depth 0
+	in    *tools.Folder // open during the visit; nil at depth 0 and for a link
 }
 
 func (e entry) open(call *tools.Call) (io.ReadCloser, error) {
@@ -45,6 +45,13 @@ func (e entry) open(call *tools.Call) (io.ReadCloser, error) {
 		return call.Open(e.abs)
 	}
 	return e.in.Open(filepath.Base(e.abs))
+}
+
+func (e entry) readDir(call *tools.Call) (*tools.Folder, error) {
+	if e.in == nil {
+		return call.ReadDir(e.abs)
+	}
+	return e.in.ReadDir(filepath.Base(e.abs))
 }
 
 // walker visits a tree in parallel, in no order, without what git ignores.
@@ -67,10 +74,10 @@ type walkTask struct {
 	folder  entry
 	ignores *ignoreFile
 	entries []fs.DirEntry
-	listing *listing
+	listing *listing // holds the entries or, without any, the folder
 }
 
-// listing is a folder that stays open until its last part is visited.
+// listing is a folder that stays open until its last part is visited and its last subfolder opened.
 type listing struct {
 	*tools.Folder
 	parts atomic.Int64
@@ -139,7 +146,7 @@ func (w *walker) work(ctx context.Context) {
 }
 
 func (w *walker) list(task walkTask) (batches []walkTask) {
-	folder, err := w.call.ReadDir(task.folder.abs)
+	folder, err := task.folder.readDir(w.call)
 	if err != nil {
 		w.fail(err)
 		return nil
@@ -174,9 +181,12 @@ func (w *walker) visitAll(task walkTask, visit func(entry) bool) (folders []walk
 		if e.depth > 1 {
 			e.rel = task.folder.rel + "/" + e.rel
 		}
-		e.kind = w.kindOf(e.abs, listed.Type())
+		if e.kind = w.kindOf(e.abs, listed.Type()); listed.Type()&fs.ModeSymlink != 0 {
+			e.in = nil
+		}
 		if visit(e) && e.kind == folderEntry {
-			folders = append(folders, walkTask{folder: e, ignores: task.ignores})
+			task.listing.parts.Add(1)
+			folders = append(folders, walkTask{folder: e, ignores: task.ignores, listing: task.listing})
 		}
 	}
 	return folders

@@ -73,6 +73,21 @@ func write(ctx context.Context, call *tools.Call, args writeArgs) (*writeResult,
 	}))
 }
 
+func previewWrite(_ context.Context, call *tools.Call, args writeArgs) (tools.Preview, error) {
+	change := tools.Change{Path: args.Path}
+	data, err := call.ReadFile(args.Path, mostRead)
+	if err == nil {
+		change.Before, _, err = decode(call.Rel(args.Path), data, "")
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return tools.Preview{}, nil // it can be replaced all the same, and the arguments say by what
+	}
+	if change.After = withLineEnd(args.Content, lineEnd(change.Before)); args.Append {
+		change.After = change.Before + change.After
+	}
+	return tools.Preview{Changes: []tools.Change{change}}, nil
+}
+
 func written(path string, data []byte, encoding text.Encoding, err error) (*writeResult, error) {
 	if err != nil {
 		return nil, err

@@ -25,7 +25,7 @@ func Tools() []*tools.Tool {
 }
 
 type processArgs struct {
-	Command string        `json:"command"`
+	Command string        `json:"command" command:"true"`
 	Stdin   string        `json:"stdin,omitempty"`
 	Timeout time.Duration `json:"timeout" default:"10m" doc:"such as 90s or 1h"`
 }
