@@ -76,8 +76,9 @@ func (s *Session) Play(ctx context.Context, inputs value.Map, audience Audience)
 // Resumption is how a run is to go on.
 type Resumption struct {
 	Options
-	Doubts local.Doubts
-	Reload bool // take the playbooks as they are now
+	Doubts  local.Doubts
+	Doubted []string // if not empty, the only states that Doubts decides
+	Reload  bool     // take the playbooks as they are now
 
 	answer *reply
 	cancel bool // go on only to clean up
@@ -199,7 +200,7 @@ func (s *Session) perform(ctx context.Context, history *local.History, how Resum
 	}()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	options := local.Options{Nodes: nodes{s}, Doubts: how.Doubts, Watch: audience.Watch, Abort: audience.Abort}
+	options := local.Options{Nodes: nodes{s}, Doubts: how.Doubts, Doubted: how.Doubted, Watch: audience.Watch, Abort: audience.Abort}
 	if audience.Prompt != nil {
 		options.Prompt = func(ctx context.Context, q engine.Question) (value.Map, error) {
 			return Consult(ctx, q, audience.Prompt)

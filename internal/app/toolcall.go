@@ -90,6 +90,18 @@ func (n nodes) modelsCall(ctx context.Context, call *tools.Call, effect engine.E
 	return outcomeOf(value.From(result), nil)
 }
 
+// Skipped gives a model's call a result, or the model would take it for not run, and make it again.
+func (nodes) Skipped(effect engine.Effect) any {
+	if effect.Name != toolCall {
+		return nil
+	}
+	chosen := value.Field[value.Map](effect.Args, "call")
+	return value.From(toolCallResult{
+		ID: value.Field[string](chosen, "id"), Name: value.Field[string](chosen, "name"),
+		Text: "This call was interrupted, and may have taken effect. The user chose to go on without repeating it.",
+	})
+}
+
 // admit checks that the model named a tool that it was offered, with arguments that fit.
 func (n nodes) admit(args toolCallArgs) (*tools.Tool, value.Map, error) {
 	chosen := args.Call

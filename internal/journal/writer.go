@@ -141,6 +141,13 @@ func (w *Writer) fail(err error) error {
 	return w.err
 }
 
+// Err returns the failure that has ended the writing, if there was one.
+func (w *Writer) Err() error {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return w.err
+}
+
 func (w *Writer) flush() {
 	if len(w.buffer) > 0 && w.err == nil {
 		_, err := w.file.Write(w.buffer)

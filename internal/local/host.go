@@ -2,6 +2,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,8 @@ type Nodes interface {
 	Perform(ctx context.Context, effect engine.Effect, run tools.Run) engine.Outcome
 	// Describe says in a line what an effect does, for a person who must judge it.
 	Describe(engine.Effect) string
+	// Skipped is the value of an effect that was in doubt, and that a person chose to go past.
+	Skipped(engine.Effect) any
 }
 
 // Doubts is what to do with the steps that are in doubt.
@@ -122,7 +125,7 @@ func (h *Host) goLive(ctx context.Context) error {
 	if h.Frontier != nil {
 		h.Frontier()
 	}
-	return ctx.Err()
+	return cmp.Or(h.journal.Err(), ctx.Err())
 }
 
 func (h *Host) append(kind journal.Kind, key string, payload any) (journal.Record, error) {
@@ -154,7 +157,7 @@ func (h *Host) Do(ctx context.Context, effect engine.Effect) (engine.Outcome, er
 		h.crowd.needPerson()
 		return outcome, &engine.Parked{Doubts: []engine.Doubt{{Key: effect.Key, State: effect.State, What: h.Nodes.Describe(effect)}}}
 	case inDoubt && h.Doubts == Skip:
-		outcome.Skipped = true
+		outcome = engine.Outcome{Value: h.Nodes.Skipped(effect), Skipped: true}
 	default:
 		outcome = h.Nodes.Perform(ctx, effect, s)
 	}

@@ -145,10 +145,11 @@ func (c *cli) resume() *cobra.Command {
 	readOptions := optionFlags(command)
 	redo := command.Flags().Bool("redo", false, "run the steps that are in doubt again")
 	skip := command.Flags().Bool("skip", false, "go past the steps that are in doubt")
+	doubted := command.Flags().StringArray("id", nil, "apply --redo or --skip only to this `state`, when several are in doubt")
 	reload := command.Flags().Bool("reload", false, "take the edits made to the playbooks since")
 	command.RunE = c.onRun(func(id string, _ []string) error {
 		options, err := readOptions()
-		how := app.Resumption{Options: options, Reload: *reload}
+		how := app.Resumption{Options: options, Doubted: *doubted, Reload: *reload}
 		switch {
 		case err != nil:
 			return err
@@ -158,6 +159,8 @@ func (c *cli) resume() *cobra.Command {
 			how.Doubts = local.Redo
 		case *skip:
 			how.Doubts = local.Skip
+		case len(*doubted) > 0:
+			return app.Invalid(fmt.Errorf("--id needs --redo or --skip"))
 		}
 		return c.attend(term.NewPrompter(os.Stdin, os.Stderr), func(audience app.Audience) (app.Report, error) {
 			return c.app.Resume(c.ctx, id, how, audience)

@@ -98,7 +98,10 @@ func ending(style term.Style, report app.Report) string {
 		lines = append(lines, fmt.Sprintf("%s %s  is in doubt: it started, and may or may not have finished\n  %s",
 			style.Mark(term.Waiting), style.Paint(term.Bold, doubt.State), term.Safe(doubt.What)))
 	}
-	if len(report.Waits.Doubts) > 0 {
+	if len(report.Waits.Doubts) > 1 {
+		return strings.Join(lines, "\n") + hint("To run them again: %s --redo", resume) + hint("To go past them:   %s --skip", resume) +
+			hint("To decide for one, add: --id %q", report.Waits.Doubts[0].State)
+	} else if len(report.Waits.Doubts) > 0 {
 		return strings.Join(lines, "\n") + hint("To run it again: %s --redo", resume) + hint("To go past it:   %s --skip", resume)
 	}
 	return strings.Join(lines, "\n")
