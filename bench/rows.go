@@ -1,0 +1,49 @@
+package main
+
+import "time"
+
+// row is one comparison.
+type row struct {
+	name   string
+	ours   workload
+	peer   *peer    // nil if there is no other side, or it is ax on a smaller job
+	theirs workload // nil if there is no other side
+	lines  []line
+}
+
+// workload writes its files into a desk, and returns what to time there.
+type workload func(*desk) job
+
+// line is a line of the table.
+type line struct {
+	work    string
+	perTurn bool // the time is a model turn's, and not the process's
+	targets []target
+}
+
+func whole(work string, targets ...target) []line { return []line{{work, false, targets}} }
+
+func rows() []row {
+	return []row{
+		{"step", axSteps(1, builtin), task, taskSteps(1, builtin), whole("one `echo` step", faster(1.5), memoryUnder(50))},
+		{"steps", axSteps(1000, builtin), task, taskSteps(1000, builtin), whole("1,000 `echo` steps", faster(2))},
+		{"commands", axSteps(1000, external), task, taskSteps(1000, external), whole("1,000 external commands", faster(1))},
+		{"items", axItems(1000), task, taskItems(1000), whole("1,000 `echo` items, 12 at a time", faster(2))},
+		{"counter", axCounter(10_000), langGraph, langGraphCounter(10_000), whole("a counter loop, 10,000 transitions", faster(30))},
+		{"agent", axAgent(50), langGraph, langGraphAgent(50), []line{
+			{"50 agent turns, each reading 4 KB", false, nil},
+			{"one of those turns, net of start-up", true, []target{faster(10)}},
+		}},
+		{"grep-literal", axGrep(literal), ripgrep, ripgrepGrep(literal), whole("`grep` of Go's source, a literal", atMost(1.25))},
+		{"grep-regex", axGrep(expression), ripgrep, ripgrepGrep(expression), whole("`grep` of Go's source, a regex", atMost(1.25))},
+		{"pivot", axPivot(1_000_000), pandas, pandasPivot(1_000_000), whole("pivot of a 1,000,000-row CSV", faster(2), lessMemory())},
+		{"xlsx", axWorkbook(100_000), openpyxl, openpyxlWorkbook(100_000), whole("a 100,000-row XLSX from a CSV", faster(5))},
+		{"scale-steps", axSteps(10_000, builtin), nil, axSteps(1000, builtin), whole("10,000 steps, against 1,000", aboutTenfold())},
+		{"scale-items", axItems(100_000), nil, axItems(10_000), whole("100,000 items, against 10,000", aboutTenfold(), memoryUnder(300))},
+		{"scale-turns", axAgent(190), nil, axAgent(19), []line{ // an agent stops at 200
+			{"190 agent turns, against 19", false, []target{aboutTenfold()}},
+			{"one of those turns, net of start-up", true, nil},
+		}},
+		{"scale-resume", axResume(100_000), nil, nil, whole("resuming a 100,000-step run", timeUnder(2*time.Second))},
+	}
+}
