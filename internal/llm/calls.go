@@ -124,8 +124,8 @@ func (c *partialCall) followedBy(f Fragment, sameCall bool) bool {
 
 const cutOff = "The arguments were cut off before their end, so the call was not made. Call again with shorter arguments, in several steps if need be."
 
-// parseArguments never mends JSON: a write that was cut off must not run as if it were whole.
-func parseArguments(text string, outOfTokens bool) (arguments value.Map, problem string) {
+// ParseArguments never mends JSON: a write that was cut off must not run as if it were whole.
+func ParseArguments(text string, outOfTokens bool) (arguments value.Map, problem string) {
 	if outOfTokens && strings.TrimSpace(text) == "" {
 		return value.Map{}, cutOff
 	}

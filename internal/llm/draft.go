@@ -70,12 +70,11 @@ func (d *Draft) tell(call Call) {
 func (d *Draft) call(i int, outOfTokens bool) Call {
 	c := d.calls[i]
 	call := Call{ID: c.id, Name: d.toolName(c.name)}
-	call.Arguments, call.Problem = parseArguments(c.arguments.String(), outOfTokens)
+	call.Arguments, call.Problem = ParseArguments(c.arguments.String(), outOfTokens)
 	if i < len(d.told) {
 		call.ID = d.told[i].ID
 	} else if call.ID == "" || slices.ContainsFunc(d.told, func(earlier Call) bool { return earlier.ID == call.ID }) {
-		// Not random, so that the same reply makes the same conversation.
-		call.ID = shortHash(len(d.request.Messages), i, c.name, c.arguments.String())
+		call.ID = d.request.NewCall(i, call.Name, call.Arguments).ID
 	}
 	return call
 }
@@ -114,14 +113,12 @@ func (d *Draft) Reply(reason Finish) *Reply {
 
 // toolName is the offered tool that the model meant, or else the name as it came.
 func (d *Draft) toolName(sent string) string {
-	name := sent
-	for _, tool := range d.request.Tools {
-		switch wire := WireName(tool.Name); sent {
-		case wire:
-			return tool.Name
-		case wire + wire: // a proxy joined two chunks that each held the whole name
-			name = tool.Name
-		}
+	if tool := d.request.Tool(sent); tool != nil {
+		return tool.Name
 	}
-	return value.Shorten(name, 2*longestWireName)
+	// A proxy may join two chunks that each held the whole name.
+	if half := sent[:len(sent)/2]; half+half == sent && d.request.Tool(half) != nil {
+		return d.request.Tool(half).Name
+	}
+	return value.Shorten(sent, 2*longestWireName)
 }

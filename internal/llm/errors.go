@@ -53,6 +53,12 @@ func Rejects(err error, phrases ...string) bool {
 		ContainsAny(strings.ToLower(r.Text), phrases...)
 }
 
+// noToolSupport is what vLLM and llama.cpp say without their flags, and Ollama of a model.
+var noToolSupport = []string{"--enable-auto-tool-choice", "--tool-call-parser", "--jinja", "does not support tools"}
+
+// RejectsTools reports whether err is a server's way of saying that it takes no tools.
+func RejectsTools(err error) bool { return Rejects(err, noToolSupport...) }
+
 // symptoms sort an error by its text, where its status would mislead. The first match wins.
 var symptoms = []struct {
 	phrases []string
@@ -67,10 +73,7 @@ var symptoms = []struct {
 		"prompt is too long", "request_too_large", "exceeds the maximum number of tokens", "longer than the maximum model length",
 		"no user query found in messages", // Ollama dropped the task to make room
 	}, failure.Overflow, "The request does not fit the model's window: send less, or use a larger context"},
-	{[]string{"--enable-auto-tool-choice", "--tool-call-parser"}, failure.Model,
-		"Restart vLLM with --enable-auto-tool-choice and the --tool-call-parser for this model"},
-	{[]string{"--jinja"}, failure.Model, "Restart llama-server with --jinja"},
-	{[]string{"does not support tools"}, failure.Model, "Choose a model that supports tools"},
+	{noToolSupport, failure.Model, ""},
 	{[]string{"image input is not supported"}, failure.Model, "Choose a model that reads images"},
 	{[]string{"requires more system memory"}, failure.Model, "Choose a smaller model, or lower the provider's context"},
 	{[]string{"insufficient_quota"}, failure.Model, "Check the account's billing"},

@@ -45,6 +45,8 @@ type Model struct {
 	Parameters   int          // 0 if unknown
 	Capabilities []Capability // empty if unknown
 	Thinks       bool         // it is known to think before it answers, or to be able to
+	NoTools      bool         // it is known to make no tool calls of its own
+	Hosted       bool         // a vendor's service, whose own tool calls can be relied on
 	CutsSilently bool         // the server would drop input that does not fit, and not say so
 	Unlisted     bool         // the server lists its models, and not this one; a gateway may serve it all the same
 }
@@ -84,11 +86,27 @@ type Request struct {
 	System      string // the only system message: many chat templates refuse a second
 	Messages    []*Message
 	Tools       []*Tool
+	RequireCall bool      // a wish, which only a provider that can be relied on to grant it passes on
 	Schema      value.Map // if not empty, the JSON Schema that the server holds the reply to
 	Temperature *float64
 	MaxTokens   int // 0 for no limit
 	Think       Effort
 	InputTokens int // the caller's estimate of all the above
+}
+
+// Tool finds an offered tool by its name or its [WireName], or returns nil.
+func (r *Request) Tool(name string) *Tool {
+	for _, tool := range r.Tools {
+		if tool.Name == name || WireName(tool.Name) == name {
+			return tool
+		}
+	}
+	return nil
+}
+
+// NewCall makes the call at index i of the reply. Its id is not random, so that the same reply makes the same conversation.
+func (r *Request) NewCall(i int, name string, arguments value.Map) Call {
+	return Call{ID: shortHash(len(r.Messages), i, name, JSON(arguments)), Name: name, Arguments: arguments}
 }
 
 // Piece is a part of a reply that is still arriving.

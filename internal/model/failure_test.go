@@ -44,8 +44,6 @@ func TestServerErrorsAreClassifiedAndNotRetried(t *testing.T) {
 		{llmtest.Reply{Status: 429, Raw: `{"error":{"message":"Pay.","code":"insufficient_quota"}}`}, failure.Model, "billing"},
 		{llmtest.Reply{Status: 503}, failure.Unavailable, "503: Service Unavailable"},
 		{llmtest.Reply{Status: 401, Error: "no"}, failure.Model, "api_key"},
-		{llmtest.Reply{Status: 400, Error: `"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set`}, failure.Model, "Restart vLLM"},
-		{llmtest.Reply{Status: 500, Error: "tools param requires --jinja flag"}, failure.Model, "Restart llama-server"},
 		{llmtest.Reply{Status: 500, Error: "Failed to parse tool call arguments as JSON"}, failure.Model, ""},
 		{llmtest.Reply{Status: 400, Error: "gemma does not support tools"}, failure.Model, "gemma"},
 		{llmtest.Reply{Status: 500, Error: "error parsing tool call: raw='the maximum context length'"}, failure.Unavailable, ""},

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"ax/engine/failure"
@@ -31,9 +32,9 @@ type target struct {
 	provider llm.Provider
 	model    *llm.Model
 	price    Price
-}
 
-func (t *target) callsTools() bool { return !t.model.Lacks(llm.ToolUse) }
+	refusedTools atomic.Bool // its server has said that it takes none
+}
 
 // slot is filled once, by the first look-up that succeeds.
 type slot struct {
@@ -127,7 +128,8 @@ func (m *Models) lookUp(ctx context.Context, providerName, modelName string) (*t
 		return nil, err
 	}
 	settings, _ := m.provider(providerName)
-	return &target{providerName + "/" + modelName, provider, model, settings.Price}, nil
+	model.NoTools = model.NoTools || settings.Constrain
+	return &target{name: providerName + "/" + modelName, provider: provider, model: model, price: settings.Price}, nil
 }
 
 // Diagnosis is one line of `ax doctor`.
@@ -188,8 +190,8 @@ func (m *Models) defaultStatus(ctx context.Context) (string, error) {
 	case t.model.Window == 0:
 		status = t.name + ", whose server does not tell its window (set the provider's context)"
 	}
-	if t.model.Lacks(llm.ToolUse) {
-		status += "; it does not support tools, so agent states need another model"
+	if !t.callsTools() {
+		status += "; it calls tools through constrained JSON"
 	}
 	return status, nil
 }

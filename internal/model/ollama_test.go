@@ -61,7 +61,6 @@ func TestOllamaCapabilities(t *testing.T) {
 		{Name: "thinker", Capabilities: able("completion", "thinking")},
 		{Name: "oss", Family: "gptoss", Capabilities: able("completion", "thinking")},
 	}
-	s.fails(list("say", "x", "model", "plain", "tools", list("file_read")), failure.Model, "plain does not support tools")
 	s.fails(list("say", "x", "model", "embedder"), failure.Model, "not a chat model")
 	s.equal(len(s.server.Requests()), 0)
 	s.turn("say", "x", "model", "unknown", "tools", list("file_read"))

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"ax/dsl/value"
 	"ax/engine/failure"
 	"ax/internal/model"
 )
@@ -35,5 +36,19 @@ func TestRealServersReportTheirLimits(t *testing.T) {
 		}
 		s.has(s.turn("say", "Write a long story.", "max_tokens", 3), `{"finish":"length","window":8192}`)
 		s.fails(list("say", strings.Repeat("word ", 9000)), failure.Overflow)
+	})
+}
+
+func TestRealServersHoldAModelToItsTools(t *testing.T) {
+	realServers(t, func(s *session) {
+		usual := list("tools", list("file_read"), "constrain", true, "temperature", 0, "max_tokens", 100)
+		// Asked for nothing of the kind, the model still has no way but to call.
+		s.has(s.turn(append(usual, "say", "Say hello.", "require_call", true)...), `{"finish":"calls"}`)
+
+		first := s.turn(append(usual, "say", "Read code.txt and tell me the code in it.", "require_call", true)...)
+		read := calls(first)[0]
+		s.equal(list(read.Name, read.Arguments.Get("path")), list("file_read", "code.txt"))
+		results := list(value.MapOf("id", read.ID, "text", "The code is 4817."))
+		s.contains(s.turn(append(usual, "conversation", first.Get("conversation"), "results", results)...).Get("text"), "4817")
 	})
 }

@@ -58,17 +58,18 @@ const (
 		"items prefixItems additionalItems unevaluatedItems contains contentSchema $defs definitions"
 )
 
+func holdsNamedSchemas(keyword string) bool {
+	return slices.Contains([]string{"properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions"}, keyword)
+}
+
 func eachSubschema(schema value.Map, keywords string, visit func(any) error) error {
 	for keyword := range strings.FieldsSeq(keywords) {
 		held := schema.Get(keyword)
 		children, isList := held.([]any)
-		switch keyword {
-		case "properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions":
+		if holdsNamedSchemas(keyword) {
 			children = value.Field[value.Map](schema, keyword).Values()
-		default:
-			if !isList && held != nil {
-				children = []any{held}
-			}
+		} else if !isList && held != nil {
+			children = []any{held}
 		}
 		for _, child := range children {
 			if err := visit(child); err != nil {

@@ -27,6 +27,7 @@ type Provider struct {
 	URL               string        `json:"url,omitempty" doc:"The server's address, such as http://127.0.0.1:8000/v1"`
 	APIKey            string        `json:"api_key,omitempty" doc:"Sent to this server only"`
 	Context           int           `json:"context,omitempty" doc:"The window in tokens; else it is asked of the server"`
+	Constrain         bool          `json:"constrain,omitempty" doc:"Call tools through constrained JSON, not the server's own tool calls"`
 	KeepAlive         string        `json:"keep_alive,omitempty" doc:"How long Ollama keeps the model loaded, such as 30m; -1 is for ever"`
 	FirstTokenTimeout time.Duration `json:"first_token_timeout,omitempty" doc:"The longest wait for a reply to start"`
 	IdleTimeout       time.Duration `json:"idle_timeout,omitempty" doc:"The longest pause within a reply"`

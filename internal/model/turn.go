@@ -25,6 +25,8 @@ type turnArgs struct {
 	Say          string       `json:"say,omitempty" doc:"The user's text, which follows the results"`
 	Files        []string     `json:"files,omitempty" path:"read" doc:"Text files and images to show the model"`
 	Tools        []string     `json:"tools,omitempty" doc:"The names of the tools to offer"`
+	Constrain    bool         `json:"constrain,omitempty" doc:"Hold a self-hosted model to JSON that calls one tool or answers"`
+	RequireCall  bool         `json:"require_call,omitempty" doc:"Allow no answer but a call, where the server can see to it"`
 	Schema       *value.Map   `json:"schema,omitempty" doc:"The JSON Schema that the reply must match"`
 	Temperature  *float64     `json:"temperature,omitempty" doc:"0 for the likeliest reply; higher for more varied ones"`
 	MaxTokens    int          `json:"max_tokens,omitempty" doc:"The longest reply"`
@@ -105,7 +107,7 @@ func (t *turns) run(ctx context.Context, call *tools.Call, args turnArgs) (*turn
 	request.Model = target.model
 
 	start := time.Now()
-	reply, err := target.provider.Chat(ctx, request, progress(ctx, call))
+	reply, err := target.chat(ctx, request, args.Constrain, schema, progress(ctx, call))
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +163,7 @@ func (t *turns) request(before *link, added []*llm.Message, args turnArgs) (*llm
 	think, _ := value.Text(args.Think)
 	request := &llm.Request{
 		System: cmp.Or(args.System, before.system), Messages: append(before.history(len(added)), added...),
-		Temperature: args.Temperature, MaxTokens: args.MaxTokens, Think: llm.Effort(think),
+		Temperature: args.Temperature, MaxTokens: args.MaxTokens, Think: llm.Effort(think), RequireCall: args.RequireCall && len(args.Tools) > 0,
 	}
 	switch last := len(request.Messages) - 1; {
 	case last < 0, request.Messages[last].Role == llm.Assistant:
@@ -198,7 +200,7 @@ func (t *turns) offer(name string) (offer, error) {
 	}
 	o, ok := t.offers.Load(tool)
 	if !ok {
-		shown := &llm.Tool{Name: tool.Name, Description: tool.Description, Schema: tool.Args().Schema()}
+		shown := &llm.Tool{Name: tool.Name, Description: tool.Description, Schema: inlineReferences(tool.Args().Schema())}
 		o, _ = t.offers.LoadOrStore(tool, offer{shown, llm.EstimateTokens(llm.JSON(shown.Declaration(shown.Schema)))})
 	}
 	return o.(offer), nil

@@ -110,6 +110,7 @@ func (p *Provider) Describe(ctx context.Context, name string) (*llm.Model, error
 		Window: p.window(ctx, name, about), CutsSilently: !atLeast(version, refusesOverflowSince),
 		Parameters: value.Field[int](about.Info, "general.parameter_count"), Thinks: slices.Contains(about.Capabilities, llm.Reasoning),
 	}
+	model.NoTools = model.Lacks(llm.ToolUse)
 	if model.Lacks(llm.Completion) {
 		return nil, failure.New(failure.Model, "%s is not a chat model: choose another", name)
 	}

@@ -110,8 +110,6 @@ func finish(reason string) llm.Finish {
 func admit(request *llm.Request) error {
 	model := request.Model
 	switch {
-	case len(request.Tools) > 0 && model.Lacks(llm.ToolUse):
-		return failure.New(failure.Model, "%s does not support tools. Choose a model that does, such as the one from `ollama pull qwen3:8b`", model.Name)
 	case model.Lacks(llm.Vision) && slices.ContainsFunc(request.Messages, func(m *llm.Message) bool { return len(m.Images) > 0 }):
 		return failure.New(failure.Model, "%s cannot read images. Choose a vision model, such as the one from `ollama pull qwen3-vl:8b`", model.Name)
 	case model.CutsSilently && request.InputTokens > model.Window:

@@ -81,7 +81,7 @@ func (p *Provider) Choose(ctx context.Context) (string, error) {
 
 // Describe implements [llm.Provider].
 func (p *Provider) Describe(ctx context.Context, name string) (*llm.Model, error) {
-	model := &llm.Model{Name: name, WireName: name, Window: p.options.Window}
+	model := &llm.Model{Name: name, WireName: name, Window: p.options.Window, Hosted: p.options.Hosted}
 	models, err := list(ctx, &p.server, "models")
 	// A gateway may keep its list to itself and still chat.
 	if refusal, ok := errors.AsType[*llm.Refusal](err); err != nil && (!ok || refusal.Failure.Kind != failure.Model) {
@@ -94,8 +94,8 @@ func (p *Provider) Describe(ctx context.Context, name string) (*llm.Model, error
 	model.Unlisted = !anyName && !slices.Contains(models.names(), name)
 	model.Window = cmp.Or(model.Window, models.window(name))
 	model.Parameters, model.Thinks = models.find(name).Meta.Parameters, thinksByName(name)
-	if model.Window == 0 && !p.options.Hosted {
-		model.Window = p.loadedWindow(ctx, name)
+	if !p.options.Hosted && (model.Window == 0 || models.find(name).Owner == "llamacpp") {
+		p.askLoaded(ctx, model)
 	}
 	return model, nil
 }
@@ -108,20 +108,27 @@ func (p *Provider) root() *llm.Server {
 	return &root
 }
 
-// loadedWindow asks as llama.cpp, and then as LM Studio, would be asked.
-func (p *Provider) loadedWindow(ctx context.Context, name string) int {
+// askLoaded asks as llama.cpp, and then as LM Studio, would be asked.
+func (p *Provider) askLoaded(ctx context.Context, model *llm.Model) {
 	var props struct {
 		Settings struct {
 			Window int `json:"n_ctx"`
 		} `json:"default_generation_settings"`
+		Template struct {
+			Tools *bool `json:"supports_tools"`
+		} `json:"chat_template_caps"`
 	}
 	llama := p.root()
-	llama.URL.RawQuery = url.Values{"model": {name}}.Encode()
-	if llama.Get(ctx, "props", &props) == nil && props.Settings.Window > 0 {
-		return props.Settings.Window
+	llama.URL.RawQuery = url.Values{"model": {model.Name}}.Encode()
+	if llama.Get(ctx, "props", &props) == nil {
+		model.Window = cmp.Or(model.Window, props.Settings.Window)
+		// It takes tools all the same, and the model never sees them.
+		model.NoTools = props.Template.Tools != nil && !*props.Template.Tools
 	}
-	models, _ := list(ctx, p.root(), "api/v0/models")
-	return models.window(name)
+	if model.Window == 0 {
+		models, _ := list(ctx, p.root(), "api/v0/models")
+		model.Window = models.window(model.Name)
+	}
 }
 
 // refuseOllama stops a mistake that would lose input, and could send it to Ollama's cloud.

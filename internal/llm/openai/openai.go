@@ -87,6 +87,9 @@ func (p *Provider) fields(request *llm.Request) value.Map {
 	} else if limit > 0 {
 		fields = fields.With("max_tokens", limit)
 	}
+	if request.RequireCall && hosted {
+		fields = fields.With("tool_choice", "required")
+	}
 	// OpenAI refuses a schema for anything but an object.
 	if request.Schema.Len() > 0 && (!hosted || request.Schema.Get("type") == "object") {
 		fields = fields.With("response_format", value.MapOf("type", "json_schema", "json_schema", value.MapOf("name", "reply", "schema", request.Schema)))
