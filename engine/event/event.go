@@ -30,6 +30,8 @@ const (
 	Verification  Kind = "verification" // Detail is the Gate's verdict on Total checks
 	Planning      Kind = "plan"         // Done of Total steps are finished; Text lists them when they are new, and Detail is the current one
 	Note          Kind = "note"         // Text is a remark of a built-in playbook
+	Condensed     Kind = "condensed"    // a conversation was made smaller; Detail is the stage, and Text the sizes
+	LeftOut       Kind = "left_out"     // Text lists the instructions, skills or notes that an agent did not get, and why
 	Answered      Kind = "answered"     // Detail is the question, and Text the answer
 )
 

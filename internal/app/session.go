@@ -77,6 +77,7 @@ type Session struct {
 
 	host    *local.Host
 	objects model.Objects
+	cuts    *model.Cuts
 	permits permits
 }
 
@@ -97,6 +98,7 @@ func (a *App) Open(workspace string, options Options) (*Session, error) {
 	for _, node := range s.models.Tools(sessionObjects{s}, s.Registry) {
 		s.Registry[node.Name] = node
 	}
+	s.addContextTools()
 	return s, nil
 }
 

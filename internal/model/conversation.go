@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"ax/condenser"
 	"ax/dsl/value"
 	"ax/engine/failure"
 	"ax/internal/llm"
@@ -18,19 +19,25 @@ type Objects interface {
 // link is what one turn added to a conversation. A conversation's handle is
 // the ref of its last link, and the json tags are the form that journals keep.
 type link struct {
-	Parent   string         `json:"parent,omitempty"`
-	System   string         `json:"system,omitempty"` // only where it changed
-	Messages []*llm.Message `json:"messages"`
-	Tokens   int            `json:"tokens"` // of the whole conversation so far, as the server last counted
+	Parent    string         `json:"parent,omitempty"`
+	System    string         `json:"system,omitempty"` // only where it changed
+	Messages  []*llm.Message `json:"messages"`
+	Tokens    int            `json:"tokens"`              // of the whole conversation so far, as the server last counted
+	Preamble  int            `json:"preamble,omitempty"`  // an estimate of the system text and the tools among them
+	Condensed bool           `json:"condensed,omitempty"` // it is a root that the condenser made
 
 	parent *link
-	system string // the one in force
-	length int    // of the whole conversation, in messages
+	system string         // the one in force
+	shown  []*llm.Message // Messages, as they are sent
+	length int            // of the whole conversation as it is sent, in messages
 }
 
 // follow attaches l to its parent. A conversation's first link follows an empty one.
 func (l *link) follow(parent *link) {
-	l.parent, l.system, l.length = parent, l.System, parent.length+len(l.Messages)
+	if l.shown = l.Messages; l.Condensed {
+		l.shown = condenser.Shown(l.Messages)
+	}
+	l.parent, l.system, l.length = parent, l.System, parent.length+len(l.shown)
 	if l.System == "" {
 		l.system = parent.system
 	}
@@ -40,9 +47,19 @@ func (l *link) follow(parent *link) {
 func (l *link) history(more int) []*llm.Message {
 	messages := make([]*llm.Message, l.length, l.length+more)
 	for ; l != nil; l = l.parent {
-		copy(messages[l.length-len(l.Messages):], l.Messages)
+		copy(messages[l.length-len(l.shown):], l.shown)
 	}
 	return messages
+}
+
+// written lists the whole conversation, with the condenser's summaries apart from the user's words.
+func (l *link) written() []*llm.Message {
+	var parts [][]*llm.Message
+	for ; l != nil; l = l.parent {
+		parts = append(parts, l.Messages)
+	}
+	slices.Reverse(parts)
+	return slices.Concat(parts...)
 }
 
 // openCalls are the calls that the next turn must answer.

@@ -125,7 +125,7 @@ func (t *turns) run(ctx context.Context, call *tools.Call, args turnArgs) (*turn
 	if reply.Usage.Input < request.InputTokens/4 {
 		next.Tokens += request.InputTokens - reply.Usage.Input
 	}
-	result.Tokens = next.Tokens
+	result.Tokens, next.Preamble = next.Tokens, t.preamble(cmp.Or(args.System, before.system), args.Tools)
 	if result.Conversation, err = t.conversations.extend(before, next); err != nil {
 		return nil, err
 	}

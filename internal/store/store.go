@@ -25,7 +25,12 @@ var migrations = []string{`
 	CREATE TABLE once (
 		playbook TEXT, state TEXT, key TEXT, run TEXT NOT NULL, place TEXT NOT NULL, done INTEGER NOT NULL,
 		PRIMARY KEY (playbook, state, key)
-	) WITHOUT ROWID;`,
+	) WITHOUT ROWID;`, `
+	CREATE TABLE notes (
+		id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, text TEXT NOT NULL, tasks TEXT NOT NULL,
+		workspace TEXT NOT NULL, run TEXT NOT NULL, saved INTEGER NOT NULL
+	);
+	CREATE INDEX notes_by_workspace ON notes (workspace);`,
 }
 
 // Store is the database. It is safe for concurrent use, by several processes too.

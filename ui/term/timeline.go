@@ -31,6 +31,10 @@ func (s Style) Line(e event.Event) string {
 		}
 	case event.ToolResult:
 		mark, text = called, e.Detail+" "+e.Text
+	case event.Condensed:
+		mark, text = spoke, "condensed  "+e.Text+" ("+e.Detail+")"
+	case event.LeftOut:
+		mark, text, body = found, "left out of the agent's context", e.Text
 	case event.Answered:
 		text = e.Detail + "  " + e.Text
 	case event.Verification:
