@@ -18,6 +18,7 @@ import (
 	"ax/dsl"
 	"ax/internal/atomicfile"
 	"ax/internal/config"
+	"ax/internal/sandbox"
 	"ax/tools"
 )
 
@@ -44,13 +45,11 @@ type snapshot struct {
 }
 
 // TrustedFiles returns the workspace's .ax/ as the user trusted it, or nil if there is no such folder.
-func (s *Session) TrustedFiles() fs.FS { return s.finder.trusted.fs() }
-
-func (s *snapshot) fs() fs.FS {
-	if s == nil {
+func (s *Session) TrustedFiles() fs.FS {
+	if s.finder.trusted == nil {
 		return nil
 	}
-	return s.files
+	return s.finder.trusted.files
 }
 
 // applyTrust adds the rules of a trusted workspace to the user's.
@@ -145,6 +144,9 @@ type TrustedFile struct {
 // Trust lets the workspace's .ax/ count, for as long as it stays as it is now.
 func (a *App) Trust(workspace string) (Trusted, error) {
 	folder := filepath.Join(workspace, ownFolder)
+	if os.Getenv(sandbox.Marker) != "" {
+		return Trusted{}, invalidf("only a person can grant trust, not a model's command")
+	}
 	if !a.hasOwnFolder(workspace) {
 		return Trusted{}, invalidf("there is no %s to trust", folder)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"runtime"
 	"slices"
@@ -144,7 +145,15 @@ func (s *step) newCall(ctx context.Context, hc interp.HandlerContext) *utility.C
 
 // command runs a program or a utility, and returns its status.
 func (s *step) command(c *utility.Call, args []string) int {
-	if name, own := strings.CutPrefix(args[0], ownPrefix); own {
+	name, own := strings.CutPrefix(args[0], ownPrefix)
+	if s.call.Guard != nil {
+		if err := s.call.AllowCommand(c.Dir, append([]string{name}, args[1:]...)); err != nil {
+			s.refused.Store(true)
+			fmt.Fprintf(c.Stderr, "%s: %v\n", name, err)
+			return 126
+		}
+	}
+	if own {
 		return utility.Run(c, name, args[1:])
 	}
 	path, err := locate(c.Dir, c.Env, args[0])
@@ -186,6 +195,16 @@ func (h host) Open(c *utility.Call, path string, flag int, perm os.FileMode) (io
 }
 
 func (h host) Change(path string) error { return h.change(path) }
+
+func (h host) Displace(from, to string) error { return h.displace(from, to) }
+
+func (h host) Stat(c *utility.Call, path string, follow bool) (fs.FileInfo, error) {
+	return h.stat(c.Context, c.Abs(path), follow)
+}
+
+func (h host) ReadDir(c *utility.Call, path string) ([]fs.DirEntry, error) {
+	return h.readDir(c.Context, c.Abs(path))
+}
 
 func (h host) Run(c *utility.Call, args []string) int { return h.command(c, args) }
 

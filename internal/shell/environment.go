@@ -50,16 +50,25 @@ type snapshot struct {
 
 var inherited atomic.Pointer[snapshot]
 
-func newEnvironment(pairs []string, values []script.Variable) *environment {
+func inheritedEnvironment() *environment {
 	base := inherited.Load()
 	if current := os.Environ(); base == nil || !slices.Equal(base.pairs, current) {
 		base = &snapshot{current, layer(nil, current)}
 		inherited.Store(base)
 	}
-	if len(pairs)+len(values) == 0 {
-		return base.environment
+	return base.environment
+}
+
+func (s *step) newEnvironment(values []script.Variable) *environment {
+	var e *environment
+	switch {
+	case s.box != nil:
+		e = layer(nil, s.box.Environment(append(os.Environ(), s.call.Env...)))
+	case len(s.call.Env)+len(values) == 0:
+		return inheritedEnvironment()
+	default:
+		e = layer(inheritedEnvironment(), s.call.Env)
 	}
-	e := layer(base.environment, pairs)
 	for _, v := range values {
 		e.variables[foldName(v.Name)] = namedVariable{v.Name, expand.Variable{Set: true, Kind: expand.Indexed, List: v.Words}}
 	}

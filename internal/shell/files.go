@@ -11,7 +11,9 @@ import (
 
 	"mvdan.cc/sh/v3/interp"
 
+	"ax/internal/sandbox"
 	"ax/internal/shell/utility"
+	"ax/tools"
 )
 
 // open opens every file that a script or a built-in utility reads or writes.
@@ -27,28 +29,33 @@ func (s *step) open(c *utility.Call, path string, flag int, perm os.FileMode) (i
 	case path == "/dev/null", onWindows && strings.EqualFold(path, os.DevNull):
 		return os.OpenFile(os.DevNull, flag&(os.O_WRONLY|os.O_RDWR), 0)
 	}
-	if flag != os.O_RDONLY {
-		if err := s.change(c.Abs(path)); err != nil {
-			return nil, err
-		}
-	}
-	file, err := os.OpenFile(c.Abs(path), flag, perm)
+	file, err := s.openFile(c.Abs(path), flag, perm)
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: path, Err: reason(err)}
 	}
 	return file, nil
 }
 
-// change must succeed before the file at an absolute path is made, altered or removed, or run as a program.
-func (s *step) change(string) error {
-	s.touch.Do(func() {
-		s.output.mu.Lock()
-		defer s.output.mu.Unlock()
-		if s.touchErr = s.call.Touch(); s.touchErr != nil {
-			s.abort(s.touchErr)
-		}
-	})
-	return s.touchErr
+func (s *step) openFile(path string, flag int, perm os.FileMode) (*os.File, error) {
+	var resolved string
+	var err error
+	if flag&os.O_WRONLY == 0 {
+		resolved, err = s.reach(path, tools.Reading)
+	}
+	if flag != os.O_RDONLY && err == nil {
+		resolved, err = s.reach(path, tools.Writing)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case s.box == nil:
+		return os.OpenFile(path, flag, perm)
+	}
+	file, err := sandbox.OpenFile(resolved, flag, perm)
+	if err == nil && flag == os.O_RDONLY {
+		return s.box.Detach(file, resolved)
+	}
+	return file, err
 }
 
 // redirect opens a file for the interpreter.

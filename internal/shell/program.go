@@ -69,10 +69,14 @@ func (s *step) runProgram(c *utility.Call, path string, args []string) int {
 
 // start starts every program that a script runs.
 func (s *step) start(spec process.Spec) (*process.Tree, error) {
-	if err := s.change(spec.Path); err != nil {
+	if err := s.touchOnce(); err != nil {
 		return nil, err
 	}
-	tree, err := process.Start(spec)
+	launch := process.Start
+	if s.box != nil {
+		launch = s.box.Start
+	}
+	tree, err := launch(spec)
 	if err == nil {
 		s.output.mu.Lock()
 		defer s.output.mu.Unlock()

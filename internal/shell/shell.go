@@ -1,8 +1,8 @@
 // Package shell runs POSIX shell scripts in this process, the same on every OS.
 //
 // A script reaches the outside in three places only: [step.start] starts a
-// program, [step.open] opens a file, and [step.change] precedes any other
-// change that a built-in utility makes to files.
+// program, [step.open] opens a file, and the checks in access.go precede all
+// else that the interpreter or a built-in utility does with files.
 package shell
 
 import (
@@ -20,6 +20,7 @@ import (
 
 	"ax/dsl/value"
 	"ax/engine/failure"
+	"ax/internal/sandbox"
 	"ax/internal/shell/process"
 	"ax/tools"
 )
@@ -58,6 +59,8 @@ type step struct {
 	program *program
 	abort   context.CancelCauseFunc
 	output  *output
+	box     *sandbox.Box // nil unless a model chose the script
+	refused atomic.Bool  // it was kept from a file
 
 	commands   atomic.Int64
 	goroutines atomic.Int64 // how many there were when the script was still young
@@ -95,6 +98,13 @@ func Run(ctx context.Context, call *tools.Call, request Request) (*Result, error
 	defer abort(nil)
 	s := &step{call: call, program: program, abort: abort, output: newOutput(call, abort)}
 
+	if call.Confine != nil {
+		if s.box, err = sandbox.Open(*call.Confine); err != nil {
+			return nil, err
+		}
+		defer s.box.Close()
+	}
+
 	var stdin io.Reader
 	if request.Stdin != "" {
 		pipe, err := feed(request.Stdin)
@@ -104,7 +114,7 @@ func Run(ctx context.Context, call *tools.Call, request Request) (*Result, error
 		defer pipe.Close()
 		stdin = pipe
 	}
-	runner, err := s.newRunner(call.Dir, newEnvironment(call.Env, values), stdin, &s.output.stdout, &s.output.stderr)
+	runner, err := s.newRunner(call.Dir, s.newEnvironment(values), stdin, &s.output.stdout, &s.output.stderr)
 	if err != nil {
 		return nil, failure.New(failure.Input, "cannot run in the folder %s: %v", call.Dir, reason(err))
 	}
@@ -135,8 +145,11 @@ var errStepOver = errors.New("the step is over")
 // through [tools.Call.Spawned]. It spares any process that only shares their number.
 func EndSurvivors(processes []string) { process.EndSurvivors(processes) }
 
-func (s *step) newRunner(dir string, env expand.Environ, stdin io.Reader, stdout, stderr io.Writer) (*interp.Runner, error) {
-	return interp.New(
+func (s *step) newRunner(dir string, env *environment, stdin io.Reader, stdout, stderr io.Writer) (*interp.Runner, error) {
+	if s.box != nil {
+		env = layer(env, []string{"TMPDIR=" + s.box.Pipes})
+	}
+	runner, err := interp.New(
 		interp.Dir(dir),
 		interp.Env(env),
 		interp.StdIO(stdin, stdout, stderr),
@@ -144,7 +157,15 @@ func (s *step) newRunner(dir string, env expand.Environ, stdin io.Reader, stdout
 		interp.CallHandler(s.route),
 		interp.ExecHandlers(func(interp.ExecHandlerFunc) interp.ExecHandlerFunc { return s.exec }),
 		interp.OpenHandler(s.redirect),
+		interp.StatHandler(s.stat),
+		interp.ReadDirHandler2(s.readDir),
 	)
+	// The interpreter opens unchecked what looks like a pipe of its own, in the TMPDIR that it starts with.
+	if err == nil && s.box != nil {
+		runner.Reset()
+		clear(env.variables)
+	}
+	return runner, err
 }
 
 // A runner copies every variable into its Vars as it ends; growing that map would be most of an echo's cost.
@@ -220,6 +241,9 @@ func (s *step) exitError(status int) error {
 	s.mu.Unlock()
 	if lines := s.output.stderr.lastLines(); lines != "" {
 		message += ": " + lines
+	}
+	if s.refused.Load() {
+		return &failure.Error{Kind: failure.Denied, Message: message}
 	}
 	return &failure.Error{Kind: failure.Exit, Message: message}
 }

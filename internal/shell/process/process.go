@@ -11,6 +11,7 @@ type Spec struct {
 	Dir   string
 	Env   []string    // all of it
 	Files [3]*os.File // nil is the null device
+	Extra *os.File    // if set, descriptor 3; not on Windows
 }
 
 // standardFiles fills the gaps in files. The caller closes null, which may be nil, after the start.

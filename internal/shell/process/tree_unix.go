@@ -31,6 +31,9 @@ func Start(spec Spec) (*Tree, error) {
 		return nil, err
 	}
 	defer null.Close()
+	if spec.Extra != nil {
+		files = append(files, spec.Extra)
+	}
 	attributes := &os.ProcAttr{Dir: spec.Dir, Env: append(spec.Env, ownMark()), Files: files, Sys: &syscall.SysProcAttr{Setsid: true}}
 	leader, err := os.StartProcess(spec.Path, spec.Args, attributes)
 	// A file just written is busy while another goroutine's child is between fork and exec.

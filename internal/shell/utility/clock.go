@@ -2,7 +2,6 @@ package utility
 
 import (
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -76,7 +75,7 @@ func (c *command) chosenTime(zone *time.Location) (time.Time, error) {
 	if !c.has("r") {
 		return parseTime(c.value("d", ""), zone)
 	}
-	info, err := os.Stat(c.Abs(c.value("r", "")))
+	info, err := c.stat(c.value("r", ""))
 	if err != nil {
 		return time.Time{}, err
 	}

@@ -19,7 +19,7 @@ func (c *command) eachTransfer(do func(source *node, target string) error) error
 		return err
 	}
 	sources, last := c.operands[:len(c.operands)-1], c.operands[len(c.operands)-1]
-	info, err := os.Stat(c.Abs(last))
+	info, err := c.stat(last)
 	into := err == nil && info.IsDir()
 	if !into && len(sources) > 1 {
 		return fmt.Errorf("%s is not a folder", last)
@@ -66,14 +66,14 @@ func (c *command) isInside(path string, folder fs.FileInfo) bool {
 }
 
 func (c *command) spares(target string) bool {
-	_, err := os.Lstat(c.Abs(target))
+	_, err := c.lstat(target)
 	return err == nil && c.has("n")
 }
 
 func copyFiles(c *command) error {
 	return c.eachTransfer(func(source *node, target string) (err error) {
 		if !c.has("r") && !c.has("a") {
-			if source.info, err = os.Stat(c.Abs(source.path)); err != nil {
+			if source.info, err = c.stat(source.path); err != nil {
 				return err
 			} else if source.info.IsDir() {
 				return fmt.Errorf("%s is a folder: copy it with -r", source.path)
@@ -122,12 +122,12 @@ func (c *command) copyTree(source *node, target string, preserve bool) error {
 }
 
 func (c *command) copyContent(source, target string, info fs.FileInfo) error {
-	if existing, err := os.Stat(c.Abs(target)); err == nil && os.SameFile(existing, info) {
+	if existing, err := c.stat(target); err == nil && os.SameFile(existing, info) {
 		return fmt.Errorf("%s and %s are the same file", source, target)
 	}
 	return c.read(c.Abs(source), func(r io.Reader) error {
 		file, err := c.Shell.Open(c.Call, target, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, info.Mode().Perm())
-		if errors.Is(err, fs.ErrPermission) && c.has("f") && c.change(target, os.Remove) == nil {
+		if errors.Is(err, fs.ErrPermission) && c.has("f") && c.discard(target, os.Remove) == nil {
 			file, err = c.Shell.Open(c.Call, target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())
 		}
 		if err != nil {
@@ -143,17 +143,19 @@ func move(c *command) error {
 		if c.spares(target) {
 			return nil
 		}
-		return c.change(source.path, func(from string) error {
-			err := c.change(target, func(to string) error { return os.Rename(from, to) })
-			const otherDrive = syscall.Errno(17) // ERROR_NOT_SAME_DEVICE
-			if !errors.Is(err, syscall.EXDEV) && (runtime.GOOS != "windows" || !errors.Is(err, otherDrive)) {
-				return err
-			}
-			// The source goes only once all of it has arrived.
-			if err := c.copyTree(source, target, true); err != nil || c.status != 0 {
-				return err
-			}
-			return os.RemoveAll(from)
-		})
+		from, to := c.Abs(source.path), c.Abs(target)
+		if err := c.Shell.Displace(from, to); err != nil {
+			return err
+		}
+		err := os.Rename(from, to)
+		const otherDrive = syscall.Errno(17) // ERROR_NOT_SAME_DEVICE
+		if !errors.Is(err, syscall.EXDEV) && (runtime.GOOS != "windows" || !errors.Is(err, otherDrive)) {
+			return err
+		}
+		// The source goes only once all of it has arrived.
+		if err := c.copyTree(source, target, true); err != nil || c.status != 0 {
+			return err
+		}
+		return os.RemoveAll(from)
 	})
 }

@@ -38,9 +38,9 @@ func remove(c *command) error {
 		case n.info.IsDir() && !c.has("r") && !c.has("d"):
 			return fmt.Errorf("%s is a folder: remove it with -r", name)
 		case c.has("r"):
-			err = c.change(name, os.RemoveAll)
+			err = c.discard(name, os.RemoveAll)
 		default:
-			err = c.change(name, os.Remove)
+			err = c.discard(name, os.Remove)
 		}
 		if err == nil && c.has("v") {
 			fmt.Fprintf(c.out, "removed '%s'\n", name)
@@ -64,7 +64,7 @@ func removeFolders(c *command) error {
 		if n, err := c.nodeAt(name); err == nil && !n.info.IsDir() {
 			return fmt.Errorf("%s is not a folder", name)
 		}
-		return c.change(name, os.Remove)
+		return c.discard(name, os.Remove)
 	})
 }
 
@@ -74,7 +74,7 @@ func touch(c *command) error {
 		return err
 	}
 	return c.eachOperand(func(name string) error {
-		if _, err := os.Stat(c.Abs(name)); err != nil {
+		if _, err := c.stat(name); err != nil {
 			if c.has("c") {
 				return nil
 			}
@@ -102,7 +102,7 @@ func changeMode(c *command) error {
 		return err
 	}
 	return c.each(c.operands[1:], func(name string) error {
-		info, err := os.Stat(c.Abs(name))
+		info, err := c.stat(name)
 		if err != nil {
 			return err
 		}

@@ -147,7 +147,7 @@ func (f *finder) primary() predicate {
 		return f.isEmpty
 	case "-newer":
 		var than fs.FileInfo
-		than, err = os.Stat(f.Abs(f.next()))
+		than, err = f.stat(f.next())
 		return func(n *node) bool { return n.info.ModTime().After(than.ModTime()) }
 	case "-mtime":
 		return f.measure(f.next(), func(n *node) int64 { return int64(time.Since(n.info.ModTime()) / (24 * time.Hour)) })
@@ -209,7 +209,7 @@ func (f *finder) delete(n *node) bool {
 	if n.path == "." {
 		return true
 	}
-	err := f.change(n.path, os.Remove)
+	err := f.discard(n.path, os.Remove)
 	f.report(err)
 	return err == nil
 }

@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"math"
-	"os"
 	"regexp"
 	"strings"
 	"unicode"
@@ -38,7 +37,7 @@ func grep(c *command) error {
 		names, implied = []string{"."}, "./"
 	}
 	err := c.each(names, func(name string) error {
-		info, err := os.Stat(c.Abs(name))
+		info, err := c.stat(name)
 		recursive := c.has("r") && err == nil && info.IsDir()
 		s.named = !c.has("h") && (c.has("H") || len(names) > 1 || recursive)
 		if !recursive {

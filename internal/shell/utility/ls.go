@@ -3,7 +3,6 @@ package utility
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,7 +19,7 @@ func list(c *command) error {
 		if c.report(err); err != nil {
 			continue
 		}
-		if target, err := os.Stat(c.Abs(name)); err == nil && target.IsDir() && !c.has("d") {
+		if target, err := c.stat(name); err == nil && target.IsDir() && !c.has("d") {
 			folders = append(folders, n)
 		} else {
 			files = append(files, n)

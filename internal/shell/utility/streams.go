@@ -54,7 +54,7 @@ func (c *command) isOutput(name string) bool {
 	if err != nil || !written.Mode().IsRegular() || written.Size() == 0 {
 		return false
 	}
-	read, err := os.Stat(c.Abs(name))
+	read, err := c.stat(name)
 	return err == nil && os.SameFile(read, written)
 }
 

@@ -102,8 +102,8 @@ func (t *tester) compare(x, operator, y string) bool {
 	case "-ot":
 		return t.compare(y, "-nt", x)
 	case "-nt", "-ef":
-		a, errA := os.Stat(t.Abs(x))
-		b, errB := os.Stat(t.Abs(y))
+		a, errA := t.stat(x)
+		b, errB := t.stat(y)
 		if operator == "-ef" {
 			return errA == nil && errB == nil && os.SameFile(a, b)
 		}
@@ -134,7 +134,7 @@ func (t *tester) integer(text string) int64 {
 }
 
 func (t *tester) unary(operator byte, operand string) bool {
-	stat := os.Stat
+	stat := t.stat
 	switch operator {
 	case 'n', 'z':
 		return (operand == "") == (operator == 'z')
@@ -143,7 +143,7 @@ func (t *tester) unary(operator byte, operand string) bool {
 	case 't':
 		return false // a step has no terminal
 	case 'L', 'h':
-		stat = os.Lstat
+		stat = t.lstat
 	}
 	info, err := stat(t.Abs(operand))
 	if err != nil {

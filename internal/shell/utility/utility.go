@@ -22,6 +22,10 @@ type Shell interface {
 	Open(c *Call, path string, flag int, perm os.FileMode) (io.ReadWriteCloser, error)
 	// Change must succeed before any change to a file that does not go through Open. The path is absolute.
 	Change(path string) error
+	// Displace is Change for a file or a whole folder that is moved or, if to is "", removed.
+	Displace(from, to string) error
+	Stat(c *Call, path string, follow bool) (fs.FileInfo, error)
+	ReadDir(c *Call, path string) ([]fs.DirEntry, error)
 	// Run runs a program or a utility, and returns its status.
 	Run(c *Call, args []string) int
 	// Locate finds a program's file, which is "" for a utility.

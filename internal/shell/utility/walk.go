@@ -2,7 +2,6 @@ package utility
 
 import (
 	"io/fs"
-	"os"
 	"strings"
 )
 
@@ -18,7 +17,7 @@ func join(folder, name string) string { return strings.TrimSuffix(folder, "/") +
 
 // children lists a folder by name, without following links.
 func (c *command) children(folder *node) ([]*node, error) {
-	entries, err := os.ReadDir(c.Abs(folder.path))
+	entries, err := c.Shell.ReadDir(c.Call, folder.path)
 	var nodes []*node
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil { // or it has just been removed
@@ -48,8 +47,20 @@ func (c *command) walk(n *node, before, after func(*node) error) error {
 	return err
 }
 
+func (c *command) stat(path string) (fs.FileInfo, error) { return c.Shell.Stat(c.Call, path, true) }
+
+func (c *command) lstat(path string) (fs.FileInfo, error) { return c.Shell.Stat(c.Call, path, false) }
+
+// discard removes a file or a folder, once the shell allows it.
+func (c *command) discard(name string, remove func(path string) error) error {
+	if err := c.Shell.Displace(c.Abs(name), ""); err != nil {
+		return err
+	}
+	return remove(c.Abs(name))
+}
+
 func (c *command) nodeAt(path string) (*node, error) {
-	info, err := os.Lstat(c.Abs(path))
+	info, err := c.lstat(path)
 	return &node{path: path, info: info}, err
 }
 
