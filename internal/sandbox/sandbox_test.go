@@ -73,7 +73,7 @@ func (s site) run(t testing.TB, script string) (string, error) {
 	t.Helper()
 	result, err := shell.Run(t.Context(), s.Call, shell.Request{Parts: []string{script}})
 	if result == nil {
-		t.Fatal(err)
+		return "", err
 	}
 	return fmt.Sprint(result.Stdout), err
 }
@@ -170,6 +170,7 @@ func TestOrdinaryWorkGoesOn(t *testing.T) {
 	s := newSite(t)
 	s.prints(t, "mkdir -p x/y; echo 한 > x/y/f; mv x z; cp z/y/f g; rm -r z; cat g docs/../../outside/file < /dev/null; echo docs/*", "한\ncontent of outside/file\ndocs/b docs/c.env")
 	s.prints(t, `read -r line < ../outside/file; echo "$line"; touch .git/index; sort < ../outside/file`, "content of outside/file\ncontent of outside/file")
+	s.prints(t, "echo ../*/[cf]*", "../outside/file")
 	if runtime.GOOS != "windows" {
 		s.prints(t, `printf 'echo $1' > s; chmod +x s; ./s script; cat <(echo piped); sh -c 'exit 7' || echo $?; yes | head -1`, "script\npiped\n7\ny")
 	}

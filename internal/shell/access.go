@@ -89,6 +89,15 @@ func (s *step) readDir(_ context.Context, path string) ([]fs.DirEntry, error) {
 	return os.ReadDir(path)
 }
 
+// glob passes over a folder that is refused. On an error the interpreter would skip the whole command, and go on.
+func (s *step) glob(ctx context.Context, path string) ([]fs.DirEntry, error) {
+	entries, err := s.readDir(ctx, path)
+	if errors.Is(err, fs.ErrPermission) || err != nil && failure.Of(err).Kind == failure.Denied {
+		return nil, nil
+	}
+	return entries, err
+}
+
 // change must succeed before a utility alters a file other than through [step.open].
 func (s *step) change(path string) error {
 	if err := s.mayChangeInProcess(path); err != nil {

@@ -158,7 +158,7 @@ func (s *step) newRunner(dir string, env *environment, stdin io.Reader, stdout, 
 		interp.ExecHandlers(func(interp.ExecHandlerFunc) interp.ExecHandlerFunc { return s.exec }),
 		interp.OpenHandler(s.redirect),
 		interp.StatHandler(s.stat),
-		interp.ReadDirHandler2(s.readDir),
+		interp.ReadDirHandler2(s.glob),
 	)
 	// The interpreter opens unchecked what looks like a pipe of its own, in the TMPDIR that it starts with.
 	if err == nil && s.box != nil {
