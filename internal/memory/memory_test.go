@@ -43,6 +43,8 @@ var alike = [][]string{
 	{"Fix the failing tests in the parser package", "The parser test fails, please fix it"},
 	{"Summarise the meeting notes and email the team", "Write a summary of yesterday's meeting"},
 	{"Rename the scanned invoices by date and vendor", "Rename these invoice PDFs"},
+	{"Draft release notes from the git log", "Write the release notes for v2.1"},
+	{"주간 업무 보고 발표 자료 준비", "이번 주 업무보고 PPT 만들어줘"},
 	{"Upgrade the Go dependencies and run the build", "Upgrade our dependencies"},
 }
 

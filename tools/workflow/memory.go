@@ -1,3 +1,4 @@
+// Package workflow holds the tools by which an agent manages its own work.
 package workflow
 
 import (

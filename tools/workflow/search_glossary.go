@@ -42,6 +42,7 @@ const glossary = `
 이름: rename
 삭제 지우 지워 remove: delete
 찾 검색: search find
+문자열 텍스트 단어 string: grep text
 목록: list
 중복: duplicates
 해시 체크섬 checksum: hash

@@ -67,14 +67,14 @@ var grammar = setOf(`a an the and or but if then so of to in on at by for from w
 	해 하 줘 주 있 없 않 말 마 부탁 어떻게 무엇 뭐 월 년 일 개 도구`)
 
 // routine are the words that any task may have.
-var routine = setOf(`make create write give get put use using new file files 파일 작성 생성 사용 만들 만든 만드 알려 보여 새 새로 내용`)
+var routine = setOf(`make create write give get put use using show list new file files 파일 작성 생성 사용 만들 만들고 만든 만드 알려 보여 새 새로 내용`)
 
 var calendar = setOf(`january february march april june july august september october november december today yesterday tomorrow last next
 	monday tuesday wednesday thursday friday saturday sunday 오늘 어제 내일 지난 지난달 지난주 이번달 이번주 올해 작년`)
 
 // endings are the particles and verb endings that follow a Korean word.
 var endings = setOf(`은 는 이 가 을 를 의 에 도 만 와 과 로 으로 에서 에게 에는 에서는 로는 으로는 부터 까지 보다 처럼 이랑 랑 한테 들 들을 들의 들이 들은 별 별로
-	해 해서 해줘 해주세요 해라 하고 하기 하는 한 할 하여 하면 하세요 합니다 한다 하라 하지 했다 된 되는 된다 됩니다 줘 주세요 세요 어 어줘 어서 어주세요 어라 고 다 이다 입니다`)
+	해 해서 해줘 해주세요 해라 하고 하기 하는 한 할 하여 하면 하세요 합니다 한다 하라 하지 했다 된 되는 된다 됩니다 줘 주세요 세요 어 어줘 어서 어주세요 어라 다 이다 입니다`)
 
 // Stem is a word without its ending.
 func Stem(word string) string {
@@ -133,7 +133,7 @@ func BagOf(text string) Bag {
 		stem := Stem(word)
 		r, size := utf8.DecodeRuneInString(word)
 		switch kind := kindOf(r); {
-		case grammar()[word], grammar()[stem], routine()[word], routine()[stem], endings()[word]:
+		case grammar()[word], routine()[word], kind == syllable && (grammar()[stem] || routine()[stem] || endings()[word]):
 		case kind == digit, calendar()[word], calendar()[stem]: // dates and counts change from one such task to the next
 			add(word, 0.25)
 		case kind != syllable || len(stem) == size:
