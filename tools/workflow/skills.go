@@ -60,7 +60,7 @@ func (g Guides) skills(call *tools.Call) ([]skill, error) {
 			}
 			s := parseSkill(content)
 			s.Name, s.place = cmp.Or(s.Name, entry.Name()), folder
-			if !slices.ContainsFunc(found, func(other skill) bool { return other.Name == s.Name }) {
+			if s.Description != "" && !slices.ContainsFunc(found, func(other skill) bool { return other.Name == s.Name }) {
 				found = append(found, s)
 			}
 		}

@@ -55,7 +55,7 @@ func (g guide) read(call *tools.Call) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", call.Rel(g.abs()), err)
 	}
-	return strings.ReplaceAll(content, "\r\n", "\n"), nil
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(content), nil
 }
 
 func (g guide) bytes(call *tools.Call) ([]byte, error) {
