@@ -71,8 +71,13 @@ func (d *desk) play(playbook string) []string {
 func (d *desk) command(args []string) *exec.Cmd {
 	command := exec.Command(args[0], args[1:]...)
 	command.Dir = d.dir
-	command.Env = append(command.Environ(), "AX_HOME="+d.path("home"), "NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1",
-		"LANGSMITH_TRACING=false", "LANGSMITH_TRACING_V2=false", "LANGCHAIN_TRACING_V2=false")
+	// The environment is small and fixed: Task's time grows with its size, and a proxy or a tracer must stay out.
+	command.Env = []string{"AX_HOME=" + d.path("home")}
+	for _, name := range []string{"PATH", "HOME", "LANG", "LD_LIBRARY_PATH", "TMPDIR", "TEMP", "PATHEXT", "USERPROFILE", "APPDATA"} {
+		if text, isSet := os.LookupEnv(name); isSet {
+			command.Env = append(command.Env, name+"="+text)
+		}
+	}
 	return command
 }
 

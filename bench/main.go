@@ -61,10 +61,12 @@ func bench(python, only string, runs int, keep bool) error {
 		return err
 	}
 	printHeading(runs)
+	var failures []error
 	for _, r := range chosen {
 		ours, theirs, err := l.measure(r, runs)
 		if err != nil {
-			return fmt.Errorf("%s: %w", r.name, err)
+			failures = append(failures, fmt.Errorf("%s: %w", r.name, err))
+			continue
 		}
 		for _, line := range r.lines {
 			printLine(r, line, ours, theirs)
@@ -74,5 +76,5 @@ func bench(python, only string, runs int, keep bool) error {
 	for _, note := range l.notes {
 		fmt.Println("-", note)
 	}
-	return nil
+	return errors.Join(failures...)
 }
