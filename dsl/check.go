@@ -46,6 +46,7 @@ func check(book *Playbook, library *Library) {
 		c.varType(name) // before the states that set it, so that vars.n + 1 sees the initial type
 	}
 	start.settings(book.Settings)
+	c.rules()
 	for _, trigger := range book.Triggers {
 		start.arguments(trigger.With, book.Inputs, "input", nil)
 	}

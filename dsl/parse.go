@@ -13,10 +13,13 @@ import (
 )
 
 // parser builds a playbook from a file, and reports to it.
-type parser struct{ *source.File }
+type parser struct {
+	*source.File
+	permissionRules []*yaml.Node
+}
 
 func parse(src Source) *Playbook {
-	p := &parser{source.Parse(src.Name, src.Text)}
+	p := &parser{File: source.Parse(src.Name, src.Text)}
 	name := filepath.Base(src.Name)
 	book := &Playbook{ID: src.ID, Name: strings.TrimSuffix(name, filepath.Ext(name)), Inputs: value.ObjectType(), file: p.File}
 	if p.Root == nil {
@@ -53,6 +56,7 @@ func parse(src Source) *Playbook {
 			p.setting(&book.Settings, key.Value, node)
 		}
 	}
+	book.rules = p.permissionRules
 	if book.Main == nil && p.Root.Kind == yaml.MappingNode {
 		p.Report(source.At(p.Root), "a playbook needs states")
 	}
@@ -90,6 +94,7 @@ func (p *parser) setting(settings *Settings, key string, node *yaml.Node) {
 	case "permissions":
 		settings.Permissions = new(Permissions)
 		p.decode(node, key, value.TypeFor[Permissions](), settings.Permissions)
+		p.permissionRules = append(p.permissionRules, CheckRules(p.File, node)...)
 	}
 }
 

@@ -11,6 +11,8 @@ import (
 	"cmp"
 	"time"
 
+	"go.yaml.in/yaml/v3"
+
 	"ax/dsl/source"
 	"ax/dsl/value"
 )
@@ -33,7 +35,8 @@ type Playbook struct {
 	Outputs  *Template // nil if there are none
 
 	file       *source.File
-	outputType *value.Type // nil until checked
+	rules      []*yaml.Node // of all its permissions
+	outputType *value.Type  // nil until checked
 	children   []*Playbook
 	assigns    map[string][]*State // the states that set each var
 }

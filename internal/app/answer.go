@@ -28,6 +28,9 @@ func QuestionID(q engine.Question) string { return journal.Hash([]byte(q.Key))[:
 
 // Choices lists the answers that a question allows, if it allows only some.
 func Choices(q engine.Question) []string {
+	if len(q.Always) > 0 {
+		return []string{answerYes, answerAlways, answerNo}
+	}
 	if q.Type == engine.Approval || q.Type == "bool" && len(q.Options) == 0 {
 		return []string{"yes", "no"}
 	}
@@ -38,12 +41,7 @@ func Choices(q engine.Question) []string {
 func parseAnswer(q engine.Question, text string) (value.Map, error) {
 	answer := value.MapOf("answer", nil, "by", cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"), "user"))
 	if q.Type == engine.Approval {
-		word, reason, _ := strings.Cut(strings.TrimSpace(text), " ")
-		allowed, err := value.BoolType.Coerce(strings.TrimRight(word, ",:"))
-		if err != nil {
-			return answer, errors.New("answer yes, or no with a reason if you like")
-		}
-		return answer.With("answer", map[any]string{true: "yes", false: "no"}[allowed]).With("reason", strings.TrimSpace(reason)), nil
+		return parseApproval(q, text, answer)
 	}
 	kind, _ := value.KindNamed(cmp.Or(q.Type, "string"))
 	if len(q.Options) > 0 {
@@ -55,6 +53,32 @@ func parseAnswer(q engine.Question, text string) (value.Map, error) {
 	}
 	v, err := ParseValue(dsl.KindType(kind), text)
 	return answer.With("answer", v), err
+}
+
+// The answers to an approval.
+const (
+	answerYes    = "yes"
+	answerAlways = "always"
+	answerNo     = "no"
+)
+
+func parseApproval(q engine.Question, text string, answer value.Map) (value.Map, error) {
+	word, reason, _ := strings.Cut(strings.TrimSpace(text), " ")
+	word = strings.ToLower(strings.TrimRight(word, ",:"))
+	agrees, err := value.BoolType.Coerce(word)
+	switch isAlways := word == answerAlways || word == "항상"; {
+	case isAlways && len(q.Always) == 0:
+		return answer, errors.New("no rule could allow this for always: answer yes for this once, or no")
+	case isAlways:
+		word = answerAlways
+	case word == "once" || agrees == true:
+		word = answerYes
+	case err == nil && agrees == false:
+		word = answerNo
+	default:
+		return answer, fmt.Errorf("answer %s, with a reason if you like", strings.Join(Choices(q), " or "))
+	}
+	return answer.With("answer", word).With("reason", strings.TrimSpace(reason)).With("seal", q.Seal), nil
 }
 
 // IsNumbered reports whether an option may be picked by its number, as it may unless some option is a number itself.

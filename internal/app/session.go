@@ -94,12 +94,12 @@ func (a *App) Open(workspace string, options Options) (*Session, error) {
 		return nil, err
 	}
 	s.library = dsl.NewLibrary(catalog{s})
-	s.Registry = tools.NewRegistry(files.Tools(), data.Tools(), documents.Tools(), system.Tools(), []*tools.Tool{s.toolCallNode()})
+	s.Registry = tools.NewRegistry(files.Tools(), data.Tools(), documents.Tools(), system.Tools(), permissionNodes(), []*tools.Tool{s.toolCallNode()})
 	for _, node := range s.models.Tools(sessionObjects{s}, s.Registry) {
 		s.Registry[node.Name] = node
 	}
 	s.addContextTools()
-	return s, nil
+	return s, s.checkRuleNames(settings.Permissions)
 }
 
 // Load compiles the playbook to play, with all that it names.

@@ -23,6 +23,7 @@ type Config struct {
 	Model       string                    `json:"model,omitempty"`
 	Providers   map[string]model.Provider `json:"providers,omitempty"`
 	Permissions dsl.Permissions           `json:"permissions,omitempty"`
+	Workspaces  map[string]Workspace      `json:"workspaces,omitempty"` // by absolute path, without links
 	AllowHosts  []string                  `json:"allow_hosts,omitempty"`
 	MCPServers  value.Map                 `json:"mcpServers,omitempty"`
 }
@@ -87,6 +88,7 @@ func parse[T any](path, content string) (config T, err error) {
 	file := source.Parse(path, content)
 	if file.Root != nil {
 		err = value.Into(file.Value(file.Root, value.TypeFor[T](), "the configuration"), &config)
+		checkRules(file)
 	}
 	if faults := file.Faults(); len(faults) > 0 {
 		return *new(T), faults

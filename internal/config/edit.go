@@ -34,6 +34,10 @@ func Unset(path, key string) error {
 // edit replaces the node under a key, or removes it if change gives nil. Comments
 // stay, and the file is written only if the result is a valid configuration.
 func edit(path, key string, change func(old *yaml.Node) *yaml.Node) error {
+	return editAt(path, strings.Split(key, "."), change)
+}
+
+func editAt(path string, keys []string, change func(old *yaml.Node) *yaml.Node) error {
 	content, err := read(path)
 	if err != nil {
 		return err
@@ -50,7 +54,7 @@ func edit(path, key string, change func(old *yaml.Node) *yaml.Node) error {
 		}
 		document = yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{{}}}
 	}
-	replace(document.Content[0], strings.Split(key, "."), change)
+	replace(document.Content[0], keys, change)
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
 	if err := encoder.Encode(&document); err != nil {

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -92,7 +93,9 @@ func (c *cli) commands() *cobra.Command {
 	root := &cobra.Command{
 		Use: "ax", Short: "Run playbooks: YAML state machines of shell commands, tools and agents",
 		Version: version(), SilenceErrors: true, SilenceUsage: true,
-		PersistentPreRunE: func(*cobra.Command, []string) error { return c.prepare() },
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
+			return cmp.Or(c.prepare(), app.CheckCaller(strings.TrimPrefix(command.CommandPath(), "ax ")))
+		},
 	}
 	root.SetVersionTemplate("ax {{.Version}}\n")
 	root.PersistentFlags().BoolVar(&c.json, "json", false, "print the result as JSON")
@@ -101,7 +104,7 @@ func (c *cli) commands() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Running", []*cobra.Command{c.play(), c.resume(), c.answer(), c.cancel(), c.runs(), c.show(), c.feedback(), c.memory()}},
+		{"Running", []*cobra.Command{c.play(), c.resume(), c.answer(), c.cancel(), c.runs(), c.show(), c.audit(), c.feedback(), c.memory()}},
 		{"Writing", []*cobra.Command{c.check(), c.graph(), c.schema(), c.list(), c.eject(), c.tools(), c.tool()}},
 		{"Setting up", []*cobra.Command{c.config(), c.trust(), c.doctor()}},
 	} {

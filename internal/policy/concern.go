@@ -1,0 +1,85 @@
+package policy
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"ax/dsl/source"
+	"ax/internal/text"
+	"ax/tools"
+)
+
+// The concerns that an approved command is taken to cover, even for paths that only running it will show.
+const (
+	outside   = "it reaches outside the workspace, which always asks in internal mode"
+	scheduled = "it may write a playbook with triggers, which would run unattended"
+)
+
+func (j *judge) findConcerns() {
+	if r := j.onCall(j.ask, j.commands); r != nil {
+		j.concerns = append(j.concerns, r.label)
+	}
+	for _, p := range j.paths {
+		typed, resolved := j.key(p.Typed), j.key(p.Resolved)
+		for _, concern := range append(j.concernsOf(typed, p.Access), j.concernsOf(resolved, p.Access)...) {
+			j.concerns = include(j.concerns, concern)
+		}
+		if j.ByModel() && p.Access == tools.Writing && (isYAML(typed) || isYAML(resolved)) && j.schedules(p) {
+			j.concerns = include(j.concerns, scheduled)
+		}
+	}
+}
+
+// concernsOf lists why an access always asks.
+func (j *judge) concernsOf(key string, access tools.Access) (concerns []string) {
+	if r := j.onPath(j.ask, key, access); r != nil {
+		concerns = append(concerns, r.label)
+	}
+	if !j.ByModel() {
+		return concerns
+	}
+	inside, writing := j.inside(key), access == tools.Writing
+	if writing && hasFolder(key, ".git") {
+		concerns = append(concerns, "it writes in .git, where a file can run code")
+	}
+	if writing && hasFolder(key, ".ax") {
+		concerns = append(concerns, "it writes in .ax, which steers ax itself")
+	}
+	if isUnderAny(j.home, key) && (writing || !inside || j.inside(j.home[1])) {
+		concerns = append(concerns, "it touches ax's own folder, with its settings, keys and runs")
+	}
+	if strings.HasPrefix(key, "/proc/") && strings.HasSuffix(key, "/environ") {
+		concerns = append(concerns, "it reads a program's environment, which may hold keys")
+	}
+	if j.Internal && !inside {
+		concerns = append(concerns, outside)
+	}
+	return concerns
+}
+
+// schedules reports whether a YAML file has triggers, or might have once it is written.
+func (j *judge) schedules(p Path) bool {
+	if j.Changes == nil || len(j.concerns) > 0 {
+		return j.Changes == nil
+	}
+	data, err := (&tools.Call{}).ReadFile(p.Resolved, source.MaxSize)
+	if before, _, _ := text.Decode(data); hasTriggers(before) || err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return true
+	}
+	changes := j.Changes()
+	at := slices.IndexFunc(changes, func(c tools.Change) bool { return tools.Resolve(j.Scope.Dir, c.Path) == p.Resolved })
+	return at < 0 || hasTriggers(changes[at].After)
+}
+
+func hasTriggers(content string) bool {
+	var keys map[string]yaml.Node
+	if err := yaml.Unmarshal([]byte(content), &keys); err != nil {
+		return strings.Contains(content, "triggers")
+	}
+	_, found := keys["triggers"]
+	return found
+}
