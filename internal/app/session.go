@@ -16,6 +16,7 @@ import (
 	"ax/internal/local"
 	"ax/internal/model"
 	"ax/tools"
+	"ax/tools/code"
 	"ax/tools/data"
 	"ax/tools/documents"
 	"ax/tools/files"
@@ -94,7 +95,7 @@ func (a *App) Open(workspace string, options Options) (*Session, error) {
 		return nil, err
 	}
 	s.library = dsl.NewLibrary(catalog{s})
-	s.Registry = tools.NewRegistry(files.Tools(), data.Tools(), documents.Tools(), system.Tools(), permissionNodes(), []*tools.Tool{s.toolCallNode()})
+	s.Registry = tools.NewRegistry(files.Tools(), data.Tools(), documents.Tools(), system.Tools(), code.Tools(), permissionNodes(), []*tools.Tool{s.toolCallNode()})
 	for _, node := range s.models.Tools(sessionObjects{s}, s.Registry) {
 		s.Registry[node.Name] = node
 	}
