@@ -19,11 +19,11 @@ type Format struct {
 type wireCache struct{ last atomic.Pointer[wireForm] }
 
 type wireForm struct {
-	format *Format
+	format any // a *Format or a *Parts
 	json   []byte
 }
 
-func (c *wireCache) get(format *Format, build func() value.Map) []byte {
+func (c *wireCache) get(format any, build func() any) []byte {
 	form := c.last.Load()
 	if form == nil || form.format != format {
 		form = &wireForm{format, encode(build())}
@@ -51,7 +51,7 @@ func (f *Format) Body(fields value.Map, request *Request) net.Buffers {
 	if len(request.Tools) > 0 {
 		add := list(`,"tools":[`)
 		for _, tool := range request.Tools {
-			add(tool.wire.get(f, func() value.Map { return f.Tool(tool) }))
+			add(tool.wire.get(f, func() any { return f.Tool(tool) }))
 		}
 		body = append(body, []byte("]"))
 	}
@@ -60,7 +60,7 @@ func (f *Format) Body(fields value.Map, request *Request) net.Buffers {
 		add(encode(value.MapOf("role", "system", "content", request.System)))
 	}
 	for _, message := range alternate(request.Messages) {
-		add(message.wire.get(f, func() value.Map { return f.Message(message) }))
+		add(message.wire.get(f, func() any { return f.Message(message) }))
 	}
 	return append(body, []byte("]}"))
 }

@@ -44,6 +44,9 @@ func (d *Draft) AddThinking(field, text string) {
 	d.show(Piece{Text: text, Thinking: true})
 }
 
+// AddUnseen counts bytes that the provider keeps for itself toward the limit on a reply's size.
+func (d *Draft) AddUnseen(bytes int) { d.size += bytes }
+
 // AddCall adds a whole tool call.
 func (d *Draft) AddCall(id, name, arguments string) {
 	d.size += callOverhead + len(id) + len(name) + len(arguments)
@@ -71,6 +74,9 @@ func (d *Draft) call(i int, outOfTokens bool) Call {
 	c := d.calls[i]
 	call := Call{ID: c.id, Name: d.toolName(c.name)}
 	call.Arguments, call.Problem = ParseArguments(c.arguments.String(), outOfTokens)
+	if tool := d.request.Tool(call.Name); tool != nil {
+		call.Arguments = tool.ownArguments(call.Arguments)
+	}
 	if i < len(d.told) {
 		call.ID = d.told[i].ID
 	} else if call.ID == "" || slices.ContainsFunc(d.told, func(earlier Call) bool { return earlier.ID == call.ID }) {

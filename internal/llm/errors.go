@@ -43,7 +43,8 @@ func NoSuchModel(err error) bool {
 		return false
 	}
 	text := strings.ToLower(r.Text)
-	return strings.Contains(text, "model") && ContainsAny(text, "not found", "not exist", "invalid model")
+	return strings.Contains(text, "model") && ContainsAny(text, "not found", "not exist", "invalid model") ||
+		r.Status == http.StatusNotFound && strings.HasPrefix(text, "model: ")
 }
 
 // Rejects reports whether err is a server turning a request down, before any reply, in words that hold one of the phrases.
@@ -76,7 +77,9 @@ var symptoms = []struct {
 	{noToolSupport, failure.Model, ""},
 	{[]string{"image input is not supported"}, failure.Model, "Choose a model that reads images"},
 	{[]string{"requires more system memory"}, failure.Model, "Choose a smaller model, or lower the provider's context"},
-	{[]string{"insufficient_quota"}, failure.Model, "Check the account's billing"},
+	{[]string{"insufficient_quota", "billing_error", "enforced_spend_limit_reached", "credit balance is too low"}, failure.Model, "Check the account's billing"},
+	{[]string{"perdayper"}, failure.Model, "The day's quota is used up"}, // as in GenerateRequestsPerDayPerProjectPerModel
+	{[]string{"api_key_invalid"}, failure.Model, "Check the provider's api_key"},
 	// These are about the request, so it would fail again unchanged.
 	{[]string{"failed to parse tool call arguments", "jinja exception", "invalid json schema"}, failure.Model, ""},
 }
@@ -96,7 +99,7 @@ func (s *Server) Refusal(status int, body []byte) *Refusal {
 	if advice != "" {
 		message = strings.TrimSuffix(message, ".") + ". " + advice
 	}
-	return &Refusal{status, text, &failure.Error{Kind: kind, Message: message}, midStream}
+	return &Refusal{status, text, &failure.Error{Kind: kind, Message: message, RetryAfter: retryDelay(parsed)}, midStream}
 }
 
 func classify(status int, body string) (kind failure.Kind, advice string) {
@@ -131,6 +134,7 @@ func errorText(body any) (text string, status int) {
 			return errorText(body[0])
 		}
 	case value.Map:
+		status = statusOfType(value.Field[string](body, "type"))
 		if code := value.Field[int](body, "code"); code >= 400 && code < 600 {
 			status = code
 		}
@@ -141,6 +145,34 @@ func errorText(body any) (text string, status int) {
 		}
 	}
 	return "", status
+}
+
+// statusOfType is the status that an error would have had, had the stream not begun.
+func statusOfType(name string) int {
+	switch name {
+	case "rate_limit_error":
+		return http.StatusTooManyRequests
+	case "invalid_request_error":
+		return http.StatusBadRequest
+	case "authentication_error", "permission_error":
+		return http.StatusUnauthorized
+	}
+	return 0
+}
+
+// retryDelay finds the wait that Gemini asks for, which is in no header.
+func retryDelay(body any) time.Duration {
+	if list, ok := body.([]any); ok && len(list) > 0 {
+		body = list[0]
+	}
+	object, _ := body.(value.Map)
+	for _, v := range value.Field[[]any](value.Field[value.Map](object, "error"), "details") {
+		detail, _ := v.(value.Map)
+		if delay, err := time.ParseDuration(value.Field[string](detail, "retryDelay")); err == nil {
+			return min(max(delay, 0), longestWait)
+		}
+	}
+	return 0
 }
 
 // Foreign is the error for an answer in some other protocol, such as a proxy's log-in page.

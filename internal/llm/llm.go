@@ -42,6 +42,7 @@ type Model struct {
 	WireName     string       // what requests call it
 	Family       string       // its architecture, if known
 	Window       int          // in tokens; 0 if unknown
+	MostOutput   int          // the longest reply, in tokens; 0 if unknown
 	Parameters   int          // 0 if unknown
 	Capabilities []Capability // empty if unknown
 	Thinks       bool         // it is known to think before it answers, or to be able to
@@ -80,6 +81,19 @@ func (e Effort) Level() string {
 	return string(e)
 }
 
+// Budget is e in tokens of thinking.
+func (e Effort) Budget() int {
+	switch e {
+	case ThinkOff:
+		return 0
+	case ThinkLow:
+		return 2048
+	case ThinkHigh:
+		return 24_576
+	}
+	return 8192
+}
+
 // Request is one turn.
 type Request struct {
 	Model       *Model
@@ -92,6 +106,22 @@ type Request struct {
 	MaxTokens   int // 0 for no limit
 	Think       Effort
 	InputTokens int // the caller's estimate of all the above
+}
+
+// OutputLimit is as much of wanted as the model can write, and its window has room for:
+// some servers refuse a request whose input and limit together pass the window.
+func (r *Request) OutputLimit(wanted int) int {
+	const (
+		margin = 8   // the input's size is an estimate, so allow an eighth more
+		least  = 256 // with less room than this, the server's overflow error is the better answer
+	)
+	if r.Model.MostOutput > 0 {
+		wanted = min(wanted, r.Model.MostOutput)
+	}
+	if r.Model.Window > 0 {
+		wanted = min(wanted, max(r.Model.Window-r.InputTokens-r.InputTokens/margin, least))
+	}
+	return wanted
 }
 
 // Tool finds an offered tool by its name or its [WireName], or returns nil.
@@ -130,7 +160,10 @@ const (
 )
 
 // Usage counts the tokens of a turn.
-type Usage struct{ Input, Output int }
+type Usage struct {
+	Input, Output         int
+	CacheRead, CacheWrite int // parts of Input
+}
 
 // Reply is a model's answer.
 type Reply struct {

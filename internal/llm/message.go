@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"strings"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"ax/dsl/value"
@@ -30,8 +31,21 @@ type Message struct {
 	Calls         []Call  `json:"calls,omitempty"`
 	CallID        string  `json:"call_id,omitempty"` // of the call that a tool result answers
 	ToolName      string  `json:"tool,omitempty"`    // of the same
+	Signed        *Signed `json:"signed,omitempty"`
 
-	wire wireCache
+	wire   wireCache
+	digest atomic.Pointer[Context]
+}
+
+// TextPart is the text for a protocol that refuses both blank text and a message with nothing in it.
+func (m *Message) TextPart() string {
+	switch {
+	case strings.TrimSpace(m.Text) != "":
+		return m.Text
+	case len(m.Calls)+len(m.Images) == 0:
+		return "(empty)"
+	}
+	return ""
 }
 
 // Image is a picture as its file holds it.
@@ -67,9 +81,11 @@ const longestWireName = 64
 
 // WireName is a tool's name in a form that every provider accepts. A name that
 // must change gains a hash, so that no two become the same.
-func WireName(name string) string {
+func WireName(name string) string { return wireName(name, "-") }
+
+func wireName(name, punctuation string) string {
 	safe := strings.Map(func(r rune) rune {
-		if r == '-' || r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' {
+		if strings.ContainsRune(punctuation, r) || r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' {
 			return r
 		}
 		return '_'

@@ -7,11 +7,13 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -41,6 +43,8 @@ type Server struct {
 	Client     *http.Client
 	URL        *url.URL // paths are added to it
 	APIKey     string
+	KeyHeader  string        // where the key goes; "" for a bearer token
+	Header     http.Header   // sent with every request
 	FirstToken time.Duration // 0 for [DefaultFirstToken]
 	Idle       time.Duration // 0 for [DefaultIdle]
 	IfAbsent   string        // what to do when nothing answers at URL
@@ -48,6 +52,40 @@ type Server struct {
 
 // Address is the URL, fit to show.
 func (s *Server) Address() string { return s.URL.Redacted() }
+
+// ParseURL reads a base URL as people write it: with or without the scheme, the usual path, or that of a chat.
+func ParseURL(address, usualPath string) (*url.URL, error) {
+	text := strings.TrimSpace(address)
+	if !strings.Contains(text, "://") {
+		text = "http://" + text
+	}
+	u, err := url.Parse(text)
+	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return nil, failure.New(failure.Model, "%q is not a server's address: write the provider's url like http://127.0.0.1:8000%s", address, usualPath)
+	}
+	if u.Path = strings.TrimRight(u.Path, "/"); u.Path == "" {
+		u.Path = usualPath
+	}
+	u.Path = strings.TrimSuffix(strings.TrimSuffix(u.Path, "/chat/completions"), "/messages")
+	return u, nil
+}
+
+// WithQuery is the server with one more parameter in its URL.
+func (s *Server) WithQuery(name, setting string) *Server {
+	server, address, query := *s, *s.URL, s.URL.Query()
+	query.Set(name, setting)
+	address.RawQuery, server.URL = query.Encode(), &address
+	return &server
+}
+
+// Patient is for a server that sends nothing while the model writes a call or thinks in private.
+func (s *Server) Patient(request *Request) *Server {
+	server := *s
+	if s.Idle == 0 && (len(request.Tools) > 0 || request.Model.Hosted && request.Model.Thinks) {
+		server.Idle = cmp.Or(s.FirstToken, DefaultFirstToken)
+	}
+	return &server
+}
 
 // Unmarshal reads JSON from a server, which may have split a character between chunks.
 func Unmarshal(data []byte, target any) error {
@@ -153,7 +191,10 @@ func (s *Server) send(ctx context.Context, path string, body net.Buffers) (*http
 			return io.NopCloser(&parts), nil
 		}
 	}
-	if s.APIKey != "" {
+	maps.Copy(request.Header, s.Header)
+	if s.APIKey != "" && s.KeyHeader != "" {
+		request.Header.Set(s.KeyHeader, s.APIKey)
+	} else if s.APIKey != "" {
 		request.Header.Set("Authorization", "Bearer "+s.APIKey)
 	}
 	response, err := s.deliver(request)
@@ -164,7 +205,7 @@ func (s *Server) send(ctx context.Context, path string, body net.Buffers) (*http
 		defer response.Body.Close()
 		answer, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes))
 		refusal := s.Refusal(response.StatusCode, answer)
-		refusal.Failure.RetryAfter = retryAfter(response.Header)
+		refusal.Failure.RetryAfter = cmp.Or(retryAfter(response.Header), refusal.Failure.RetryAfter)
 		return nil, refusal
 	}
 	return response, nil
@@ -173,6 +214,10 @@ func (s *Server) send(ctx context.Context, path string, body net.Buffers) (*http
 // deliver sends the request on another connection if a kept one turns out to be
 // closed, as llama.cpp leaves it after every stream. net/http does so only for a GET.
 func (s *Server) deliver(request *http.Request) (*http.Response, error) {
+	client := *s.Client
+	if s.KeyHeader != "" { // net/http would take such a header along to another host
+		client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	}
 	for stale := 0; ; stale++ {
 		var reused atomic.Bool
 		attempt := request.WithContext(httptrace.WithClientTrace(request.Context(), &httptrace.ClientTrace{
@@ -182,7 +227,7 @@ func (s *Server) deliver(request *http.Request) (*http.Response, error) {
 		if request.GetBody != nil {
 			attempt.Body, _ = request.GetBody()
 		}
-		response, err := s.Client.Do(attempt)
+		response, err := client.Do(attempt)
 		if err == nil || !reused.Load() || request.Context().Err() != nil || stale == mostStaleConnections {
 			return response, err
 		}

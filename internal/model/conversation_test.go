@@ -94,6 +94,10 @@ func TestConnectionIsReused(t *testing.T) {
 // time. The server only discards the request, and its time is included.
 func BenchmarkTurn(b *testing.B) {
 	replies := map[string]string{
+		"claude": events(`{"type":"content_block_start","content_block":{"type":"thinking","signature":"c2ln"}}`,
+			`{"type":"content_block_start","content_block":{"type":"tool_use","id":"c1","name":"file_read"}}`,
+			`{"type":"message_delta","delta":{"stop_reason":"tool_use"}}`, `{"type":"message_stop"}`),
+		"gemini": events(`{"candidates":[{"content":{"parts":[{"functionCall":{"id":"c1","name":"file_read"},"thoughtSignature":"c2ln"}]},"finishReason":"STOP"}]}`),
 		"ollama": `{"message":{"tool_calls":[{"id":"c1","function":{"name":"file_read","arguments":{"path":"a"}}}]}}` + "\n" + `{"done":true}` + "\n",
 		"vllm": `data: {"choices":[{"delta":{"tool_calls":[{"index":0,"id":"c1","function":{"name":"file_read","arguments":"{\"path\":\"a\"}"}}]}}]}` +
 			"\n\n" + `data: {"choices":[{"delta":{},"finish_reason":"tool_calls"}]}` + "\n\ndata: [DONE]\n\n",
@@ -103,7 +107,7 @@ func BenchmarkTurn(b *testing.B) {
 			buffer := make([]byte, 1<<20)
 			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 				_, _ = io.ReadFull(r.Body, buffer)
-				if strings.Contains(r.URL.Path, "chat") {
+				if r.Method == http.MethodPost && r.URL.Path != "/api/show" {
 					fmt.Fprint(w, reply)
 				} else {
 					fmt.Fprint(w, `{"version":"0.24.0"}`)

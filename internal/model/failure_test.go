@@ -42,6 +42,10 @@ func TestServerErrorsAreClassifiedAndNotRetried(t *testing.T) {
 		{llmtest.Reply{Status: 400, Raw: `{"object":"error","message":"bad field"}`}, failure.Model, "400: bad field"},
 		{llmtest.Reply{Status: 429, Error: "slow down"}, failure.RateLimit, "slow down"},
 		{llmtest.Reply{Status: 429, Raw: `{"error":{"message":"Pay.","code":"insufficient_quota"}}`}, failure.Model, "billing"},
+		{llmtest.Reply{Status: 429, Raw: `{"type":"error","error":{"message":"No.","details":{"error_code":"enforced_spend_limit_reached"}}}`}, failure.Model, "billing"},
+		{llmtest.Reply{Status: 429, Raw: `{"error":{"message":"No.","details":[{"violations":[{"quotaId":"GenerateRequestsPerDayPerProjectPerModel"}]}]}}`}, failure.Model, "day's quota"},
+		{llmtest.Reply{Status: 400, Raw: `{"error":{"message":"No.","details":[{"reason":"API_KEY_INVALID"}]}}`}, failure.Model, "api_key"},
+		{llmtest.Reply{Status: 529, Error: "Overloaded"}, failure.Unavailable, "529"},
 		{llmtest.Reply{Status: 503}, failure.Unavailable, "503: Service Unavailable"},
 		{llmtest.Reply{Status: 401, Error: "no"}, failure.Model, "api_key"},
 		{llmtest.Reply{Status: 500, Error: "Failed to parse tool call arguments as JSON"}, failure.Model, ""},
@@ -100,7 +104,7 @@ func TestCancellingIsNoFaultOfTheServer(t *testing.T) {
 
 func TestMissingModelOrServerSaysWhatToDo(t *testing.T) {
 	everyKind(t, echo, func(s *session) {
-		native := s.settings.Providers["p"].Kind == "ollama"
+		native := s.kind() == "ollama"
 		missing := s.fails(list("say", "x", "model", "p/qwen3:8b"), failure.Model, s.server.URL, "qwen3:8b", llmtest.ModelName)
 		s.server.Close()
 		absent := s.fails(hello, failure.Model, s.server.URL, "no model server")
@@ -112,15 +116,30 @@ func TestMissingModelOrServerSaysWhatToDo(t *testing.T) {
 }
 
 func TestKeyGoesOnlyWhereItWasConfigured(t *testing.T) {
-	t.Setenv("OPENAI_API_KEY", "from-the-environment")
-	s := connect(t, "openai", func(r llmtest.Request) llmtest.Reply {
-		return llmtest.Reply{Status: 401, Error: "Incorrect key: " + r.Header.Get("Authorization")}
-	})
-	s.fails(hello, failure.Model)
-	s.equal(s.sent().Header.Get("Authorization"), "")
-	s.configure(func(p *model.Provider) { p.APIKey = "sk-secret\n" })
-	s.fails(hello, failure.Model, "Bearer ***")
-	s.equal(s.sent().Header.Get("Authorization"), "Bearer sk-secret")
+	for _, name := range []string{"OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GEMINI_API_KEY"} {
+		t.Setenv(name, "from-the-environment")
+	}
+	for kind, header := range map[string]string{"ollama": "Authorization", "vllm": "Authorization", "openai": "Authorization", "claude": "X-Api-Key", "gemini": "X-Goog-Api-Key"} {
+		s := connect(t, kind, func(r llmtest.Request) llmtest.Reply {
+			return llmtest.Reply{Status: 401, Error: "Incorrect key: " + r.Header.Get(header)}
+		})
+		s.fails(hello, failure.Model)
+		s.equal(strings.Contains(fmt.Sprint(s.sent().Header), "environment"), false)
+		s.configure(func(p *model.Provider) { p.APIKey = "sk-secret\n" })
+		s.fails(hello, failure.Model, "***")
+		s.equal(strings.TrimPrefix(s.sent().Header.Get(header), "Bearer "), "sk-secret")
+	}
+}
+
+func TestKeyFollowsNoRedirect(t *testing.T) {
+	for _, kind := range []string{"claude", "gemini"} {
+		s := connect(t, kind, echo)
+		front := httptest.NewServer(http.RedirectHandler(s.server.URL, http.StatusTemporaryRedirect))
+		t.Cleanup(front.Close)
+		s.configure(func(p *model.Provider) { p.URL, p.APIKey = front.URL, "sk-secret" })
+		s.fails(hello, failure.Model, "307")
+		s.equal(len(s.server.Paths()), 0)
+	}
 }
 
 func TestConnectionFaults(t *testing.T) {

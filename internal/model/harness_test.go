@@ -112,12 +112,12 @@ func connect(t testing.TB, kind string, script func(llmtest.Request) llmtest.Rep
 }
 
 func only(kind, url string) model.Settings {
-	return model.Settings{Model: "p/" + llmtest.ModelName, Providers: map[string]model.Provider{"p": {Kind: kind, URL: url}}, AllowCloud: kind == "openai"}
+	return model.Settings{Model: "p/" + llmtest.ModelName, Providers: map[string]model.Provider{"p": {Kind: kind, URL: url}}, AllowCloud: kind != "ollama" && kind != "vllm"}
 }
 
 // everyKind runs one test against each provider.
 func everyKind(t *testing.T, script func(llmtest.Request) llmtest.Reply, test func(*session)) {
-	for _, kind := range []string{"ollama", "vllm", "openai"} {
+	for _, kind := range []string{"ollama", "vllm", "openai", "claude", "gemini"} {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
 			test(connect(t, kind, script))
@@ -144,6 +144,8 @@ func (s *session) configure(change func(*model.Provider)) {
 	s.settings.Providers["p"] = provider
 	s.restart()
 }
+
+func (s *session) kind() string { return s.settings.Providers["p"].Kind }
 
 func (s *session) try(args ...any) (value.Map, error) {
 	result, err := s.node.Run(s.Context(), s.call, value.MapOf(args...))

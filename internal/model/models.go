@@ -129,7 +129,7 @@ func (m *Models) lookUp(ctx context.Context, providerName, modelName string) (*t
 	}
 	settings, _ := m.provider(providerName)
 	model.NoTools = model.NoTools || settings.Constrain
-	return &target{name: providerName + "/" + modelName, provider: provider, model: model, price: settings.Price}, nil
+	return &target{name: providerName + "/" + modelName, provider: provider, model: model, price: settings.prices()}, nil
 }
 
 // Diagnosis is one line of `ax doctor`.

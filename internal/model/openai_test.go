@@ -65,7 +65,7 @@ func TestStreamsAsServersSendThem(t *testing.T) {
 	usage := func(n int) string {
 		return fmt.Sprintf(`{"choices":[],"usage":{"prompt_tokens":7,"completion_tokens":%d}}`, n)
 	}
-	s.has(s.turn("say", events(hi, usage(1), finished("stop"), usage(2))), `{"finish":"stop","usage":{"input":7,"output":2,"cost":0}}`)
+	s.has(s.turn("say", events(hi, usage(1), finished("stop"), usage(2))), `{"finish":"stop","usage":{"input":7,"cached":0,"output":2,"cost":0}}`)
 	s.has(s.turn("say", events(hi, finished("length"), finished("stop"), "[DONE]")), `{"finish":"length"}`)
 	s.has(s.turn("say", events(hi, "[DONE]")), `{"finish":"other"}`)
 	s.has(s.turn("say", events(finished("content_filter"))), `{"finish":"refused"}`)
@@ -85,7 +85,7 @@ func TestStreamsAsServersSendThem(t *testing.T) {
 
 func TestUsageIsEstimatedWhenAbsent(t *testing.T) {
 	s := connect(t, "vllm", always(llmtest.Reply{Raw: events(delta(`"content":"안녕하세요"`), finished("stop"))}))
-	s.has(s.turn("say", strings.Repeat("가", 100)), `{"usage":{"input":104,"output":5,"cost":0}}`)
+	s.has(s.turn("say", strings.Repeat("가", 100)), `{"usage":{"input":104,"cached":0,"output":5,"cost":0}}`)
 }
 
 func TestFieldsByKind(t *testing.T) {

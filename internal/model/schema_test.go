@@ -14,7 +14,9 @@ func TestSchemaIsSentInOrderAndDescribed(t *testing.T) {
 	everyKind(t, echo, func(s *session) {
 		result := s.turn("system", "Be brief.", "say", `{"name":"Kim","age":9007199254740993}`, "schema", parse(person))
 		s.equal(llm.JSON(result.Get("data")), `{"name":"Kim","age":9007199254740993}`)
-		s.equal(llm.JSON(s.sent().Schema), person)
+		if s.kind() != "claude" {
+			s.equal(llm.JSON(s.sent().Schema), person)
+		}
 		s.contains(s.sent().System, "Be brief.", person)
 
 		s.turn("conversation", result.Get("conversation"), "say", "Thanks.")

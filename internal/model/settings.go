@@ -10,6 +10,8 @@ import (
 
 	"ax/engine/failure"
 	"ax/internal/llm"
+	"ax/internal/llm/claude"
+	"ax/internal/llm/gemini"
 	"ax/internal/llm/ollama"
 	"ax/internal/llm/openai"
 )
@@ -23,7 +25,7 @@ type Settings struct {
 
 // Provider is an entry of `providers` in config.yaml.
 type Provider struct {
-	Kind              string        `json:"kind" enum:"ollama,vllm,openai" doc:"vllm is any self-hosted OpenAI-compatible server"`
+	Kind              string        `json:"kind" enum:"ollama,vllm,openai,claude,gemini" doc:"vllm is any self-hosted OpenAI-compatible server"`
 	URL               string        `json:"url,omitempty" doc:"The server's address, such as http://127.0.0.1:8000/v1"`
 	APIKey            string        `json:"api_key,omitempty" doc:"Sent to this server only"`
 	Context           int           `json:"context,omitempty" doc:"The window in tokens; else it is asked of the server"`
@@ -36,25 +38,31 @@ type Provider struct {
 
 // Price is the cost of a million tokens, in any currency.
 type Price struct {
-	Input  float64 `json:"input,omitempty"`
-	Output float64 `json:"output,omitempty"`
+	Input      float64 `json:"input,omitempty"`
+	Output     float64 `json:"output,omitempty"`
+	CacheRead  float64 `json:"cache_read,omitempty"`
+	CacheWrite float64 `json:"cache_write,omitempty"`
 }
 
 func (p Price) of(usage llm.Usage) float64 {
-	return (p.Input*float64(usage.Input) + p.Output*float64(usage.Output)) / 1e6
+	uncached := max(0, usage.Input-usage.CacheRead-usage.CacheWrite)
+	cached := p.CacheRead*float64(usage.CacheRead) + p.CacheWrite*float64(usage.CacheWrite)
+	return (p.Input*float64(uncached) + cached + p.Output*float64(usage.Output)) / 1e6
 }
-
-const openAIURL = "https://api.openai.com/v1"
 
 // open does no I/O.
 func (p Provider) open(client *http.Client, allowCloud bool) (provider llm.Provider, err error) {
 	if p.Context < 0 {
 		return nil, failure.New(failure.Model, "context is %d, and must be a number of tokens", p.Context)
 	}
-	if !allowCloud && p.Kind == "openai" {
+	vendor := vendorOf(p.Kind)
+	if !allowCloud && vendor != nil {
 		return nil, failure.New(failure.Denied, "internal mode allows only the kinds ollama and vllm. Set `mode: external`, or `kind: vllm` if the server is your own")
 	}
 	server := llm.Server{Client: client, APIKey: strings.TrimSpace(p.APIKey), FirstToken: p.FirstTokenTimeout, Idle: p.IdleTimeout}
+	if vendor != nil {
+		server.URL, server.APIKey, err = vendor.locate(p)
+	}
 	switch p.Kind {
 	case "ollama":
 		if p.URL == "" {
@@ -62,12 +70,15 @@ func (p Provider) open(client *http.Client, allowCloud bool) (provider llm.Provi
 		}
 		server.URL, err = ollama.ParseHost(p.URL)
 		return ollama.New(server, ollama.Options{Window: p.Context, KeepAlive: p.KeepAlive, AllowCloud: allowCloud}), err
-	case "vllm", "openai":
-		if p.URL == "" && p.Kind == "openai" {
-			p.URL = openAIURL
-		}
-		server.URL, err = openai.ParseURL(p.URL)
-		return openai.New(server, openai.Options{Hosted: p.Kind == "openai", Window: p.Context}), err
+	case "vllm":
+		server.URL, err = llm.ParseURL(p.URL, "/v1")
+		return openai.New(server, openai.Options{Window: p.Context}), err
+	case "openai":
+		return openai.New(server, openai.Options{Hosted: true, Window: p.Context}), err
+	case "claude":
+		return claude.New(server, p.Context), err
+	case "gemini":
+		return gemini.New(server, p.Context), err
 	}
-	return nil, failure.New(failure.Model, "unknown kind %q (choose from: ollama, vllm, openai)", p.Kind)
+	return nil, failure.New(failure.Model, "unknown kind %q (choose from: ollama, vllm, openai, claude, gemini)", p.Kind)
 }

@@ -53,6 +53,7 @@ type turnResult struct {
 
 type turnUsage struct {
 	Input  int     `json:"input"`
+	Cached int     `json:"cached" doc:"The part of input that was read from the cache"`
 	Output int     `json:"output"`
 	Cost   float64 `json:"cost"`
 }
@@ -115,7 +116,7 @@ func (t *turns) run(ctx context.Context, call *tools.Call, args turnArgs) (*turn
 
 	result := &turnResult{
 		Text: reply.Message.Text, Calls: reply.Message.Calls, Finish: reply.Finish, Model: target.name, Window: target.model.Window,
-		Usage: turnUsage{reply.Usage.Input, reply.Usage.Output, target.price.of(reply.Usage)},
+		Usage: turnUsage{reply.Usage.Input, reply.Usage.CacheRead, reply.Usage.Output, target.price.of(reply.Usage)},
 	}
 	if schema != nil && reply.Finish != llm.Calls {
 		result.Data, result.Problem = schema.read(reply)
@@ -125,7 +126,8 @@ func (t *turns) run(ctx context.Context, call *tools.Call, args turnArgs) (*turn
 	if reply.Usage.Input < request.InputTokens/4 {
 		next.Tokens += request.InputTokens - reply.Usage.Input
 	}
-	result.Tokens, next.Preamble = next.Tokens, t.preamble(cmp.Or(args.System, before.system), args.Tools)
+	offered := slices.Compact(slices.Sorted(slices.Values(args.Tools)))
+	result.Tokens, next.Preamble = next.Tokens, t.preamble(cmp.Or(args.System, before.system), offered)
 	if result.Conversation, err = t.conversations.extend(before, next); err != nil {
 		return nil, err
 	}
@@ -133,14 +135,12 @@ func (t *turns) run(ctx context.Context, call *tools.Call, args turnArgs) (*turn
 	return result, nil
 }
 
-const unanswered = "Error: this call was not run."
-
 // newMessages is what the turn adds before the reply: a result for each open call, then the user's words.
 func newMessages(call *tools.Call, before *link, args turnArgs) ([]*llm.Message, error) {
 	open := before.openCalls()
 	added := make([]*llm.Message, len(open), len(open)+2)
 	for i, c := range open {
-		added[i] = &llm.Message{Role: llm.ToolResult, CallID: c.ID, ToolName: c.Name, Text: unanswered}
+		added[i] = &llm.Message{Role: llm.ToolResult, CallID: c.ID, ToolName: c.Name, Text: llm.Unanswered}
 		if c.Problem != "" {
 			added[i].Text = "Error: " + c.Problem
 		}
@@ -162,7 +162,7 @@ func newMessages(call *tools.Call, before *link, args turnArgs) ([]*llm.Message,
 func (t *turns) request(before *link, added []*llm.Message, args turnArgs) (*llm.Request, error) {
 	think, _ := value.Text(args.Think)
 	request := &llm.Request{
-		System: cmp.Or(args.System, before.system), Messages: append(before.history(len(added)), added...),
+		System: cmp.Or(args.System, before.system), Messages: llm.Paired(append(before.history(len(added)), added...)),
 		Temperature: args.Temperature, MaxTokens: args.MaxTokens, Think: llm.Effort(think), RequireCall: args.RequireCall && len(args.Tools) > 0,
 	}
 	switch last := len(request.Messages) - 1; {

@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,6 +14,7 @@ import (
 	"ax/internal/llm"
 	"ax/internal/llm/llmtest"
 	"ax/internal/model"
+	"ax/tools"
 )
 
 func TestTurnStreamsAndReports(t *testing.T) {
@@ -21,7 +23,7 @@ func TestTurnStreamsAndReports(t *testing.T) {
 		result := s.turn("system", "Be brief.", "say", "hello")
 		s.equal(result.Keys(), s.node.Result().FieldNames())
 		s.has(result, `{"text":"안녕하세요","calls":[],"finish":"stop","data":null,"problem":"","model":"p/scripted",
-			"usage":{"input":812,"output":40,"cost":1},"window":32768}`)
+			"usage":{"input":812,"cached":0,"output":40,"cost":1},"window":32768}`)
 		s.equal(s.sent().System, "Be brief.")
 		s.equal(s.sent().Messages, []llmtest.Message{{Role: "user", Text: "hello"}})
 		s.equal(s.seen.text(event.Thinking), "A greeting.")
@@ -83,9 +85,10 @@ func TestEveryCallGetsAResult(t *testing.T) {
 			{Role: "tool", CallID: made[2].ID, Text: "Error: " + made[2].Problem},
 			{Role: "user", Text: "go on"},
 		})
-		if body := llm.JSON(s.sent().Body); s.sent().Ollama {
+		switch body := llm.JSON(s.sent().Body); s.kind() {
+		case "ollama":
 			s.contains(body, `"thinking":"Read them."`, `"tool_name":"file_read"`)
-		} else {
+		case "vllm", "openai":
 			s.contains(body, `"reasoning_content":"Read them."`)
 		}
 		s.fails(list("conversation", first.Get("conversation"), "results", list(value.MapOf("id", "nope", "text", ""))), failure.Input, `"nope"`)
@@ -94,9 +97,9 @@ func TestEveryCallGetsAResult(t *testing.T) {
 
 func TestToolNamesAreMappedBothWays(t *testing.T) {
 	everyKind(t, func(r llmtest.Request) llmtest.Reply { return llmtest.Calling(r.Tools[1], "{}") }, func(s *session) {
-		offered := list("파일_읽기", "문서_읽기")
+		offered := list("문서_읽기", "파일_읽기")
 		first := s.turn("say", "read", "tools", offered)
-		s.equal(calls(first)[0].Name, "문서_읽기")
+		s.equal(calls(first)[0].Name, "파일_읽기")
 		s.turn("conversation", first.Get("conversation"), "tools", offered)
 		sent := s.sent()
 		s.equal(sent.Messages[1].Calls[0].Name, sent.Tools[1])
@@ -141,4 +144,50 @@ func TestBadArgumentsReachNoServer(t *testing.T) {
 	other, _ := s.objects.Put(value.MapOf("rows", 3))
 	s.fails(list("say", "x", "conversation", other), failure.Input, "not a conversation")
 	s.equal(len(s.server.Paths()), 0)
+}
+
+func TestCachedTokensCountInSizeAndCostLess(t *testing.T) {
+	everyKind(t, always(llmtest.Reply{Text: "ok", Input: 1000, Cached: 900, Output: 1}), func(s *session) {
+		s.configure(func(p *model.Provider) { p.Price = model.Price{Input: 1e6} })
+		s.has(s.turn(hello...), `{"tokens":1001}`)
+		cost := func() any { return value.Field[value.Map](s.turn(hello...), "usage").Get("cost") }
+		s.equal(cost(), map[string]float64{"ollama": 1000, "vllm": 1000, "openai": 1000, "claude": 190, "gemini": 190}[s.kind()])
+		if s.kind() != "ollama" { // which reports no cache
+			s.configure(func(p *model.Provider) { p.Price.CacheRead = 0.5e6 })
+			s.equal(cost(), 550.0)
+		}
+	})
+}
+
+func TestBrokenPairsAreMendedBeforeSending(t *testing.T) {
+	everyKind(t, echo, func(s *session) {
+		root, _ := s.objects.Put(parse(`{"messages":[
+			{"role":"tool","call_id":"lost","tool":"file_read","text":"Old"},
+			{"role":"assistant","calls":[{"id":"a","name":"file_read"},{"id":"b","name":"file_read"}]},
+			{"role":"user","text":"A summary"},{"role":"tool","call_id":"b","tool":"file_read","text":"B"}]}`))
+		s.turn("conversation", root)
+		s.equal(s.sent().Messages[0], llmtest.Message{Role: "user", Text: "Result of file_read:\nOld"})
+		s.equal(s.sent().Messages[2:], []llmtest.Message{
+			{Role: "tool", CallID: "a", Text: llm.Unanswered}, {Role: "tool", CallID: "b", Text: "B"}, {Role: "user", Text: "A summary"},
+		})
+	})
+}
+
+func TestParameterNamesAreMappedBothWays(t *testing.T) {
+	for _, kind := range []string{"claude", "gemini"} {
+		wire := ""
+		s := connect(t, kind, func(r llmtest.Request) llmtest.Reply {
+			wire = regexp.MustCompile(`"required":\["(\w+)"\]`).FindStringSubmatch(llm.JSON(r.Body))[1]
+			return llmtest.Calling("lookup", `{"`+wire+`":{"이름":1}}`)
+		})
+		s.registry["lookup"] = tools.New(tools.Spec{Name: "lookup"}, func(context.Context, *tools.Call, struct {
+			Row value.Map `json:"행"`
+		}) (*struct{}, error) {
+			return nil, nil
+		})
+		first := s.turn("say", "x", "tools", list("lookup"))
+		s.equal(llm.JSON(calls(first)[0].Arguments), `{"행":{"이름":1}}`)
+		s.turn("conversation", first.Get("conversation"), "tools", list("lookup"))
+		s.equal(s.sent().Messages[1].Calls[0].Arguments, `{"`+wire+`":{"이름":1}}`)
+	}
 }

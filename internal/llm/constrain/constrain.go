@@ -36,7 +36,7 @@ func Chat(ctx context.Context, provider llm.Provider, request *llm.Request, answ
 	if err != nil || len(reply.Message.Calls) > 0 {
 		return reply, err
 	}
-	read(request, reply, stream.shown.String())
+	read(request, reply, answer.Len() > 0, stream.shown.String())
 	stream.finish(reply.Message)
 	return reply, nil
 }
@@ -61,7 +61,7 @@ When the whole task is done: {"answer": ...}`)
 func rewrite(m *llm.Message, toolsOffered, answersAreJSON bool) *llm.Message {
 	switch {
 	case m.Role == llm.ToolResult:
-		return &llm.Message{Role: llm.User, Text: "Result of " + m.ToolName + ":\n" + m.Text}
+		return m.AsUserText()
 	case len(m.Calls) > 0:
 		lines := []string{m.Text}
 		for _, call := range m.Calls {
@@ -79,7 +79,7 @@ func rewrite(m *llm.Message, toolsOffered, answersAreJSON bool) *llm.Message {
 }
 
 // read replaces the reply's JSON with what it means. Other text stays: not every server keeps to a schema.
-func read(request *llm.Request, reply *llm.Reply, answerSoFar string) {
+func read(request *llm.Request, reply *llm.Reply, answersAreJSON bool, answerSoFar string) {
 	written := reply.Message
 	m := &llm.Message{Role: llm.Assistant, Text: written.Text, Thinking: written.Thinking, ThinkingField: written.ThinkingField}
 	reply.Message = m
@@ -101,6 +101,8 @@ func read(request *llm.Request, reply *llm.Reply, answerSoFar string) {
 		call := request.NewCall(0, name, arguments)
 		call.Problem = problem
 		m.Text, m.Calls, reply.Finish = "", []llm.Call{call}, llm.Calls
+	case isAnswer && answersAreJSON:
+		m.Text = llm.JSON(answer)
 	case isAnswer:
 		if m.Text, _ = value.Text(answer); strings.TrimSpace(m.Text) == "" {
 			m.Text, reply.Finish = "", llm.Empty

@@ -40,9 +40,10 @@ func (s *answerStream) add(piece llm.Piece) {
 	}
 	text = s.pending + text
 	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' {
+		switch text[i] {
+		case '\\':
 			i++
-		} else if text[i] == '"' {
+		case '"':
 			text, s.over = text[:i], true
 		}
 	}

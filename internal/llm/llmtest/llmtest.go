@@ -1,5 +1,5 @@
 // Package llmtest is a scripted model server for tests. It listens on loopback
-// and speaks both protocols: Ollama's at URL, and OpenAI's at URL + "/v1".
+// and speaks the protocol of every kind of provider whose url is URL.
 //
 //	server := llmtest.New(t, func(r llmtest.Request) llmtest.Reply {
 //		if r.Last().Role == "tool" {
@@ -26,14 +26,13 @@ const (
 	Window    = 32768
 )
 
-// Request is a chat request, the same in either protocol.
+// Request is a chat request, the same in every protocol.
 type Request struct {
 	Model    string
 	System   string
 	Messages []Message // without the system message
 	Tools    []string
 	Schema   value.Map
-	Ollama   bool      // which protocol it came in
 	Body     value.Map // all of it, as it came
 	Header   http.Header
 }
@@ -55,12 +54,14 @@ type Call struct{ ID, Name, Arguments string }
 
 // Reply is what a script answers.
 type Reply struct {
-	Text     string
-	Thinking string
-	Calls    []Call // an ID may be left out
-	Finish   string // as the server would say it; "" for the usual reason
+	Text      string
+	Thinking  string
+	Signature string // of the thinking, for Claude and Gemini
+	Calls     []Call // an ID may be left out
+	Finish    string // stop, length, or as the server would say it; "" for the usual reason
 
 	Input, Output int // tokens to report; 0 to count four bytes as one
+	Cached        int // the part of Input that came from the cache
 
 	Status     int    // if set, an HTTP error, with the message Error
 	Error      string // without Status, a failure in mid-stream

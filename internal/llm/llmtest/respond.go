@@ -10,18 +10,15 @@ import (
 	"ax/dsl/value"
 )
 
-// protocol writes the parts of a reply.
+// protocol reads a request's Body into its other fields, and writes the parts of a reply.
 type protocol interface {
+	decode(request *Request)
 	content(w io.Writer, reply Reply)
 	end(w io.Writer, reply Reply)
 	failure(w io.Writer, message string, midStream bool)
 }
 
-func respond(w http.ResponseWriter, r *http.Request, native bool, reply Reply) {
-	var p protocol = openAI{}
-	if native {
-		p = ollama{}
-	}
+func respond(w http.ResponseWriter, r *http.Request, p protocol, reply Reply) {
 	select {
 	case <-time.After(reply.Delay):
 	case <-r.Context().Done():
@@ -56,6 +53,14 @@ func halves(text string) []string {
 	return []string{string(runes[:len(runes)/2]), string(runes[len(runes)/2:])}
 }
 
+// parsed is the arguments for a protocol that sends them as an object.
+func (c Call) parsed() any {
+	if arguments, err := value.ParseJSON([]byte(c.Arguments)); err == nil {
+		return arguments
+	}
+	return c.Arguments
+}
+
 type ollama struct{}
 
 func (ollama) content(w io.Writer, reply Reply) {
@@ -69,11 +74,7 @@ func (ollama) content(w io.Writer, reply Reply) {
 		send("content", piece)
 	}
 	for _, call := range reply.Calls {
-		arguments, err := value.ParseJSON([]byte(call.Arguments))
-		if err != nil {
-			arguments = call.Arguments
-		}
-		send("tool_calls", []any{value.MapOf("id", call.ID, "function", value.MapOf("name", call.Name, "arguments", arguments))})
+		send("tool_calls", []any{value.MapOf("id", call.ID, "function", value.MapOf("name", call.Name, "arguments", call.parsed()))})
 	}
 }
 
@@ -113,7 +114,8 @@ func (openAI) end(w io.Writer, reply Reply) {
 		usual = "tool_calls"
 	}
 	event(w, object("choices", []any{value.MapOf("delta", value.Map{}, "finish_reason", cmp.Or(reply.Finish, usual))}))
-	event(w, object("choices", []any{}, "usage", value.MapOf("prompt_tokens", reply.Input, "completion_tokens", reply.Output)))
+	event(w, object("choices", []any{}, "usage", value.MapOf("prompt_tokens", reply.Input, "completion_tokens", reply.Output,
+		"prompt_tokens_details", value.MapOf("cached_tokens", reply.Cached))))
 	event(w, "[DONE]")
 }
 

@@ -30,7 +30,7 @@ func message(m *llm.Message) value.Map {
 	if calls != nil {
 		wire = wire.With("tool_calls", calls)
 	}
-	if calls != nil && m.Thinking != "" {
+	if calls != nil && m.Thinking != "" && (m.ThinkingField == "thinking" || m.ThinkingField == "") {
 		wire = wire.With("thinking", m.Thinking)
 	}
 	return wire

@@ -201,7 +201,7 @@ func (p *Provider) version(ctx context.Context) (string, error) {
 		Version string `json:"version"`
 	}
 	err := p.server.Get(ctx, "api/version", &answer)
-	if refusal, ok := errors.AsType[*llm.Refusal](err); ok && refusal.Failure.Kind == failure.Model {
+	if llm.Withheld(err) {
 		return "", nil
 	}
 	return answer.Version, err

@@ -3,7 +3,6 @@
 package ollama
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -60,11 +59,7 @@ func (p *Provider) Chat(ctx context.Context, request *llm.Request, show func(llm
 	if err := admit(request); err != nil {
 		return nil, err
 	}
-	server := p.server
-	if len(request.Tools) > 0 && server.Idle == 0 {
-		// Ollama sends nothing for as long as the model is writing a call.
-		server.Idle = cmp.Or(server.FirstToken, llm.DefaultFirstToken)
-	}
+	server := p.server.Patient(request)
 	draft := llm.NewDraft(request, show)
 	var reason llm.Finish
 	err := server.Stream(ctx, "api/chat", format.Body(p.fields(request), request), draft, func(line []byte) (bool, error) {

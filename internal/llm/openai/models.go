@@ -3,9 +3,6 @@ package openai
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -66,25 +63,19 @@ func list(ctx context.Context, server *llm.Server, path string) (modelList, erro
 	return answer.Data, err
 }
 
-// Choose takes the server's model, if it has just one for chat.
-func (p *Provider) Choose(ctx context.Context) (string, error) {
+func (p *Provider) names(ctx context.Context) ([]string, error) {
 	models, err := list(ctx, &p.server, "models")
-	if err != nil {
-		return "", err
+	if err == nil {
+		err = p.refuseOllama(ctx, models)
 	}
-	names := slices.DeleteFunc(models.names(), func(name string) bool { return strings.Contains(strings.ToLower(name), "embed") })
-	if len(names) != 1 || names[0] == "" {
-		return "", failure.New(failure.Model, "no model is named: set `model: PROVIDER/MODEL` in config.yaml, or pass --model. %s serves: %s", p.server.Address(), llm.List(names))
-	}
-	return names[0], nil
+	return models.names(), err
 }
 
 // Describe implements [llm.Provider].
 func (p *Provider) Describe(ctx context.Context, name string) (*llm.Model, error) {
 	model := &llm.Model{Name: name, WireName: name, Window: p.options.Window, Hosted: p.options.Hosted}
 	models, err := list(ctx, &p.server, "models")
-	// A gateway may keep its list to itself and still chat.
-	if refusal, ok := errors.AsType[*llm.Refusal](err); err != nil && (!ok || refusal.Failure.Kind != failure.Model) {
+	if err != nil && !llm.Withheld(err) {
 		return nil, err
 	}
 	if err := p.refuseOllama(ctx, models); err != nil {
@@ -118,9 +109,7 @@ func (p *Provider) askLoaded(ctx context.Context, model *llm.Model) {
 			Tools *bool `json:"supports_tools"`
 		} `json:"chat_template_caps"`
 	}
-	llama := p.root()
-	llama.URL.RawQuery = url.Values{"model": {model.Name}}.Encode()
-	if llama.Get(ctx, "props", &props) == nil {
+	if p.root().WithQuery("model", model.Name).Get(ctx, "props", &props) == nil {
 		model.Window = cmp.Or(model.Window, props.Settings.Window)
 		// It takes tools all the same, and the model never sees them.
 		model.NoTools = props.Template.Tools != nil && !*props.Template.Tools
@@ -144,28 +133,4 @@ func (p *Provider) refuseOllama(ctx context.Context, models modelList) error {
 		return nil
 	}
 	return failure.New(failure.Model, "%s is Ollama, which at this address cuts long prompts without saying so. Give the provider `kind: ollama` and `url: %s`", p.server.Address(), root.Address())
-}
-
-// Status implements [llm.Provider].
-func (p *Provider) Status(ctx context.Context) (string, error) {
-	models, err := list(ctx, &p.server, "models")
-	if err == nil {
-		err = p.refuseOllama(ctx, models)
-	}
-	if err != nil {
-		return "", err
-	}
-	return fmt.Sprintf("%s serves: %s", p.server.Address(), llm.List(models.names())), nil
-}
-
-// explain turns "not found" into the models that there are.
-func (p *Provider) explain(ctx context.Context, name string, err error) error {
-	if !llm.NoSuchModel(err) {
-		return err
-	}
-	models, listErr := list(ctx, &p.server, "models")
-	if listErr != nil {
-		return err
-	}
-	return failure.New(failure.Model, "%s has no model %q. Use one that it serves: %s", p.server.Address(), name, llm.List(models.names()))
 }

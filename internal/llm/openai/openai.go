@@ -5,7 +5,6 @@ package openai
 import (
 	"context"
 	"encoding/base64"
-	"net/url"
 	"strings"
 
 	"ax/dsl/value"
@@ -13,10 +12,7 @@ import (
 	"ax/internal/llm"
 )
 
-const (
-	mostHostedTools = 128
-	leastOutput     = 256 // tokens; with less room than this, the server's overflow error is the better answer
-)
+const mostHostedTools = 128
 
 // Options are the settings that only this protocol has.
 type Options struct {
@@ -26,6 +22,7 @@ type Options struct {
 
 // Provider is a server of chat completions.
 type Provider struct {
+	llm.Catalog
 	server  llm.Server
 	options Options
 }
@@ -33,24 +30,9 @@ type Provider struct {
 // New does no I/O.
 func New(server llm.Server, options Options) *Provider {
 	server.IfAbsent = "Start the server, or correct the provider's url in config.yaml"
-	return &Provider{server, options}
-}
-
-// ParseURL reads a base URL as people write it: with or without the scheme, /v1 or /chat/completions.
-func ParseURL(address string) (*url.URL, error) {
-	text := strings.TrimSpace(address)
-	if !strings.Contains(text, "://") {
-		text = "http://" + text
-	}
-	u, err := url.Parse(text)
-	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return nil, failure.New(failure.Model, "%q is not a server's address: write the provider's url like http://127.0.0.1:8000/v1", address)
-	}
-	if u.Path = strings.TrimRight(u.Path, "/"); u.Path == "" {
-		u.Path = "/v1"
-	}
-	u.Path = strings.TrimSuffix(u.Path, "/chat/completions")
-	return u, nil
+	p := &Provider{server: server, options: options}
+	p.Catalog = llm.Catalog{Server: &p.server, Names: p.names}
+	return p
 }
 
 // Chat implements [llm.Provider].
@@ -59,7 +41,7 @@ func (p *Provider) Chat(ctx context.Context, request *llm.Request, show func(llm
 		return nil, failure.New(failure.Limit, "OpenAI takes at most %d tools, and this step offers %d: list the ones it needs under `tools`", mostHostedTools, len(request.Tools))
 	}
 	s := stream{server: &p.server, draft: llm.NewDraft(request, show)}
-	err := p.server.Stream(ctx, "chat/completions", format.Body(p.fields(request), request), s.draft, s.read)
+	err := p.server.Events(ctx, "chat/completions", format.Body(p.fields(request), request), s.draft, s.read)
 	// These settings are wishes, and no server says beforehand whether it takes them.
 	plainer := *request
 	switch {
@@ -70,7 +52,7 @@ func (p *Provider) Chat(ctx context.Context, request *llm.Request, show func(llm
 	case request.Think != "" && llm.Rejects(err, "chat_template", "enable_thinking", "reasoning_effort"):
 		plainer.Think = ""
 	default:
-		return nil, p.explain(ctx, request.Model.Name, err)
+		return nil, p.Explain(ctx, request.Model.Name, err)
 	}
 	return p.Chat(ctx, &plainer, show)
 }
@@ -82,7 +64,7 @@ func (p *Provider) fields(request *llm.Request) value.Map {
 	if request.Temperature != nil && !reasons {
 		fields = fields.With("temperature", *request.Temperature)
 	}
-	if limit := outputLimit(request); limit > 0 && hosted {
+	if limit := request.OutputLimit(request.MaxTokens); limit > 0 && hosted {
 		fields = fields.With("max_completion_tokens", limit)
 	} else if limit > 0 {
 		fields = fields.With("max_tokens", limit)
@@ -108,17 +90,6 @@ func (p *Provider) fields(request *llm.Request) value.Map {
 func isReasoningModel(name string) bool {
 	oSeries := len(name) > 1 && name[0] == 'o' && name[1] >= '1' && name[1] <= '9'
 	return oSeries || strings.HasPrefix(name, "gpt-5") && !strings.Contains(name, "chat")
-}
-
-// outputLimit leaves room for the input, since vLLM refuses a request whose
-// input and limit together pass the window.
-func outputLimit(request *llm.Request) int {
-	if request.Model.Window == 0 {
-		return request.MaxTokens
-	}
-	const margin = 8 // the input's size is an estimate, so allow an eighth more
-	room := request.Model.Window - request.InputTokens - request.InputTokens/margin
-	return min(request.MaxTokens, max(room, leastOutput))
 }
 
 var format = &llm.Format{

@@ -1,7 +1,6 @@
 package openai
 
 import (
-	"bytes"
 	"net/http"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -12,7 +11,6 @@ import (
 const (
 	reasoningField      = "reasoning"
 	olderReasoningField = "reasoning_content"
-	mostStrayBytes      = 4096
 )
 
 type chunk struct {
@@ -21,8 +19,11 @@ type chunk struct {
 		FinishReason string `json:"finish_reason"`
 	} `json:"choices"`
 	Usage *struct {
-		Input  int `json:"prompt_tokens"`
-		Output int `json:"completion_tokens"`
+		Input   int `json:"prompt_tokens"`
+		Output  int `json:"completion_tokens"`
+		Details struct {
+			Cached int `json:"cached_tokens"`
+		} `json:"prompt_tokens_details"`
 	} `json:"usage"`
 	Object string `json:"object"`
 	Error  any    `json:"error"`
@@ -45,30 +46,15 @@ type delta struct {
 
 // stream reads the server-sent events of one reply.
 type stream struct {
-	server  *llm.Server
-	draft   *llm.Draft
-	reason  llm.Finish
-	started bool   // an event has come
-	done    bool   // the closing event has come
-	stray   []byte // the start of what was not an event
+	server *llm.Server
+	draft  *llm.Draft
+	reason llm.Finish
+	done   bool // the closing event has come
 }
 
-func (s *stream) read(line []byte) (over bool, err error) {
-	field, data, _ := bytes.Cut(line, []byte(":"))
-	data = bytes.TrimSpace(data)
-	switch string(field) {
-	case "data":
-	case "error":
-		return false, s.server.Refusal(http.StatusOK, data)
-	case "", "event", "id", "retry":
-		return false, nil
-	default:
-		s.stray = append(s.stray, line[:min(len(line), mostStrayBytes-len(s.stray))]...)
-		return false, nil
-	}
-	s.started, s.done = true, string(data) == "[DONE]"
-	if s.done || len(data) == 0 {
-		return s.done, nil
+func (s *stream) read(data []byte) (over bool, err error) {
+	if s.done = string(data) == "[DONE]"; s.done {
+		return true, nil
 	}
 	var c chunk
 	if llm.Unmarshal(data, &c) != nil {
@@ -78,7 +64,7 @@ func (s *stream) read(line []byte) (over bool, err error) {
 		return false, s.server.Refusal(http.StatusOK, data)
 	}
 	if c.Usage != nil {
-		s.draft.Usage = llm.Usage(*c.Usage)
+		s.draft.Usage = llm.Usage{Input: c.Usage.Input, Output: c.Usage.Output, CacheRead: c.Usage.Details.Cached}
 	}
 	for _, choice := range c.Choices {
 		s.add(choice.Delta)
@@ -137,10 +123,6 @@ func (s *stream) reply() (*llm.Reply, error) {
 		return s.draft.Reply(s.reason), nil
 	case s.done:
 		return s.draft.Reply(llm.Other), nil
-	case bytes.Contains(s.stray, []byte(`"error"`)):
-		return nil, s.server.Refusal(http.StatusOK, s.stray)
-	case !s.started && len(s.stray) > 0:
-		return nil, s.server.Foreign(s.stray)
 	}
 	return nil, s.server.CutShort()
 }

@@ -1,9 +1,9 @@
-package openai_test
+package llm_test
 
 import (
 	"testing"
 
-	"ax/internal/llm/openai"
+	"ax/internal/llm"
 )
 
 func TestParseURL(t *testing.T) {
@@ -16,7 +16,7 @@ func TestParseURL(t *testing.T) {
 		"ftp://gpu":                            "",
 	} {
 		got := ""
-		if u, err := openai.ParseURL(address); err == nil {
+		if u, err := llm.ParseURL(address, "/v1"); err == nil {
 			got = u.String()
 		}
 		if got != want {
