@@ -161,7 +161,7 @@ func readEntry(env Env, key any, at *site) (any, error) {
 	}
 	v, found, err := env.Entry(at.base, name)
 	if err == nil && !found && !at.lenient {
-		err = fmt.Errorf("%s.%s is not set", at.base, name)
+		err = fmt.Errorf("%s.%s is not set%s", at.base, name, unsetHint(at.base, name))
 	}
 	return v, err
 }
@@ -183,7 +183,9 @@ func readField(base, key any, at *site) (any, error) {
 	case []int, []string, []float64:
 		return readField(value.From(base), key, at)
 	case string:
-		if _, isIndex := key.(int); isIndex {
+		if _, isIndex := key.(int); isIndex && holdsSecret(base) {
+			return nil, errSecret("an index")
+		} else if isIndex {
 			return readField(strings.Split(base, ""), key, at)
 		}
 	}

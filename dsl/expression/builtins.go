@@ -142,7 +142,9 @@ func (c *checker) builtin(slot *ast.Node, node *ast.BuiltinNode) *value.Type {
 	if s.takes == value.List {
 		call(&node.Arguments[0], "list", node.Arguments[0], constant(name))
 	}
-	replaceBuiltin(slot, node)
+	if !guardSecrets(slot, node) {
+		replaceBuiltin(slot, node)
+	}
 	switch s.gives {
 	case sameList:
 		return value.ListType(first.Element())

@@ -26,6 +26,7 @@ var compilerConfig = sync.OnceValue(func() *conf.Config {
 		"now":   func(a ...any) (any, error) { return a[0].(Env).Now() },
 		"value": func(a ...any) (any, error) { return normalize(a[0]) },
 		"bool":  needBool, "list": needList, "map": makeMap, "slice": slice,
+		"plain": needPlain, "lines": needLines, "search": search,
 
 		"+":  func(a ...any) (any, error) { return add.apply(a[0], a[1]) },
 		"-":  func(a ...any) (any, error) { return sub.apply(a[0], a[1]) },
@@ -43,7 +44,7 @@ var compilerConfig = sync.OnceValue(func() *conf.Config {
 
 		"string":      func(a ...any) (any, error) { return value.Text(a[0]) },
 		"toJSON":      func(a ...any) (any, error) { data, err := value.AppendJSON(nil, a[0]); return string(data), err },
-		"fromJSON":    func(a ...any) (any, error) { return value.ParseJSON([]byte(a[0].(string))) },
+		"fromJSON":    fromJSON,
 		"duration":    func(a ...any) (any, error) { return value.ParseDuration(a[0].(string)) },
 		"date":        func(a ...any) (any, error) { return value.DateType.Coerce(a[0]) },
 		"indexOf":     characterIndex(strings.Index),
@@ -150,6 +151,9 @@ func slice(args ...any) (any, error) {
 		from, to := bounds(len(list))
 		return list[from:to:to], nil
 	case value.KindOf(v) == value.String:
+		if holdsSecret(v) {
+			return nil, errSecret("a slice")
+		}
 		characters := []rune(v.(string))
 		from, to := bounds(len(characters))
 		return string(characters[from:to]), nil
@@ -162,6 +166,9 @@ func slice(args ...any) (any, error) {
 func length(args ...any) (any, error) {
 	switch v := args[0].(type) {
 	case string:
+		if holdsSecret(v) {
+			return nil, errSecret("len")
+		}
 		return utf8.RuneCountInString(v), nil
 	case value.Map:
 		return v.Len(), nil

@@ -51,6 +51,7 @@ func (c *checker) binary(slot *ast.Node, node *ast.BinaryNode) *value.Type {
 			}
 		}
 	}
+	guardOperator(slot, node, left, right)
 	return t
 }
 
@@ -174,7 +175,8 @@ func ratio(v any) *big.Rat {
 func equal(a, b any) (bool, error) {
 	a, errA := normalize(a)
 	b, errB := normalize(b)
-	return value.Equal(a, b), errors.Join(errA, errB)
+	isSame, err := same(a, b)
+	return isSame, errors.Join(errA, errB, err)
 }
 
 func contains(needle, haystack any) (any, error) {
@@ -185,10 +187,8 @@ func contains(needle, haystack any) (any, error) {
 		_, found := haystack.Lookup(name)
 		return found, err
 	case []any:
-		return slices.ContainsFunc(haystack, func(element any) bool {
-			same, _ := equal(element, needle)
-			return same
-		}), err
+		found, unsure := among(needle, haystack)
+		return found, errors.Join(err, unsure)
 	case []int, []string, []float64:
 		return contains(needle, value.From(haystack))
 	}

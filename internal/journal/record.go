@@ -48,6 +48,7 @@ const (
 	Object   Kind = "object"   // a value under its hash, such as a part of a conversation
 	Event    Kind = "event"    // an entry of the timeline
 	Permit   Kind = "permit"   // a call was allowed, refused or put to a person
+	Files    Kind = "files"    // what undo needs: the states of files before and after their changes
 	End      Kind = "end"      // how a session ended
 )
 

@@ -28,6 +28,9 @@ const (
 //
 // After its first failed write it fails every call, so that the file stays a true prefix of the run.
 type Writer struct {
+	// Screen, if set before the writer is shared, may change each payload on its way in.
+	Screen func(Kind, []byte) []byte
+
 	dir  string
 	lock *flock.Flock
 	file *os.File
@@ -104,6 +107,9 @@ func (w *Writer) Dir() string { return w.dir }
 
 // Append adds a record whose payload is a value in its stored form. It is in memory only until the next Flush.
 func (w *Writer) Append(kind Kind, key string, payload []byte) (Record, error) {
+	if w.Screen != nil {
+		payload = w.Screen(kind, payload)
+	}
 	var blobErr error
 	if len(payload) >= blobSize {
 		var hash string

@@ -15,6 +15,7 @@ import (
 	"ax/engine"
 	"ax/engine/event"
 	"ax/internal/journal"
+	"ax/internal/secret"
 	"ax/tools"
 )
 
@@ -39,8 +40,9 @@ const (
 
 // Options are what a session brings to a run.
 type Options struct {
-	Nodes  Nodes
-	Doubts Doubts
+	Nodes   Nodes
+	Secrets *secret.Redactor // keeps secrets out of what the host itself shows and records
+	Doubts  Doubts
 	// Doubted, unless it is empty, names the only states that Doubts decides.
 	Doubted []string
 	Watch   func(event.Event) // nil if nobody watches
@@ -151,6 +153,9 @@ func (h *Host) Do(ctx context.Context, effect engine.Effect) (engine.Outcome, er
 	if err := h.goLive(ctx); err != nil {
 		return engine.Outcome{}, err
 	}
+	if h.Secrets.Active() { // one may have been typed into the playbook
+		s.request = value.Encode(nil, h.Secrets.Conceal(requestKeys.Map(effect.Name, effect.Args, effect.Scope.Dir, effect.Scope.Env)))
+	}
 	var outcome engine.Outcome
 	switch inDoubt := h.history.starts[effect.Key] != nil && !effect.Scope.Idempotent; {
 	case inDoubt && (h.Doubts == Park || len(h.Doubted) > 0 && !slices.Contains(h.Doubted, effect.State)):
@@ -215,7 +220,7 @@ func (h *Host) Emit(e event.Event) {
 }
 
 func (h *Host) publish(e event.Event) {
-	if h.Watch != nil {
+	if e = h.masked(e); h.Watch != nil {
 		h.Watch(e)
 	}
 	if e.Kind.Lasting() {
@@ -226,6 +231,9 @@ func (h *Host) publish(e event.Event) {
 
 // Put stores a value under its hash.
 func (h *Host) Put(v any) (string, error) {
+	if text, isText := v.(string); isText {
+		v = h.Secrets.MaskText(text)
+	}
 	encoded := value.Encode(nil, v)
 	ref := fingerprint(encoded)
 	h.mutex.Lock()

@@ -98,6 +98,10 @@ func questionHash(q engine.Question) string {
 
 // Ask implements [engine.Host].
 func (h *Host) Ask(ctx context.Context, q engine.Question) (engine.Outcome, error) {
+	q, unfit := h.maskedQuestion(q)
+	if unfit != nil {
+		return engine.Outcome{Error: unfit}, nil
+	}
 	if outcome, found, err := h.recorded(q.Key, q.State, questionHash(q)); found {
 		return outcome, err
 	}
@@ -188,7 +192,7 @@ func (h *Host) Answer(q engine.Question, answer value.Map) error {
 		h.mutex.Unlock()
 		return nil
 	}
-	outcome := engine.Outcome{Value: answer}
+	outcome := engine.Outcome{Value: h.Secrets.Conceal(answer)}
 	if q.Timeout > 0 && time.Since(asked.Time) >= q.Timeout {
 		outcome = engine.Outcome{Error: failure.New(failure.Timeout, "nobody answered within %s", q.Timeout)}
 	}

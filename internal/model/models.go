@@ -21,6 +21,9 @@ const localProvider = "ollama"
 
 // Models are all the models that the settings reach. It is safe for concurrent use.
 type Models struct {
+	// ResolveKey, if set, turns an api_key as it is written into the key.
+	ResolveKey func(written string) (string, error)
+
 	settings Settings
 	client   *http.Client
 	targets  sync.Map // PROVIDER/MODEL → *slot
@@ -55,9 +58,14 @@ func (m *Models) provider(name string) (Provider, bool) {
 	return Provider{Kind: "ollama"}, name == localProvider
 }
 
-func (m *Models) open(name string) (llm.Provider, error) {
+func (m *Models) open(name string) (provider llm.Provider, err error) {
 	settings, _ := m.provider(name)
-	provider, err := settings.open(m.client, m.settings.AllowCloud)
+	if m.ResolveKey != nil {
+		settings.APIKey, err = m.ResolveKey(settings.APIKey)
+	}
+	if err == nil {
+		provider, err = settings.open(m.client, m.settings.AllowCloud)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("provider %s: %w", name, err)
 	}

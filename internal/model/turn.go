@@ -90,6 +90,7 @@ func (t *turns) run(ctx context.Context, call *tools.Call, args turnArgs) (*turn
 	if err != nil {
 		return nil, err
 	}
+	maskPrompt(ctx, &args, added)
 	request, err := t.request(before, added, args)
 	if err != nil {
 		return nil, err
@@ -113,6 +114,7 @@ func (t *turns) run(ctx context.Context, call *tools.Call, args turnArgs) (*turn
 		return nil, err
 	}
 	elapsed := time.Since(start)
+	maskMessages(ctx, reply.Message)
 
 	result := &turnResult{
 		Text: reply.Message.Text, Calls: reply.Message.Calls, Finish: reply.Finish, Model: target.name, Window: target.model.Window,

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"ax/engine/failure"
+	"ax/internal/atomicfile"
 	"ax/internal/sandbox"
 	"ax/tools"
 )
@@ -134,11 +135,13 @@ func (s *step) displace(from, to string) error {
 			return err
 		}
 		rest := path[len(source):]
+		if entry.IsDir() && rest == "" {
+			changing = append(changing, path+string(filepath.Separator)) // undo saves it all at once
+		}
 		if changing = append(changing, path); to != "" {
 			// What may not be read must not get a name under which it may.
-			if err = cmp.Or(s.allow(from+rest, path, tools.Reading), s.allow(to+rest, target+rest, tools.Writing)); !entry.IsDir() {
-				changing = append(changing, target+rest)
-			}
+			err = cmp.Or(s.allow(from+rest, path, tools.Reading), s.allow(to+rest, target+rest, tools.Writing))
+			changing = append(changing, target+rest)
 		}
 		return cmp.Or(err, s.allow(from+rest, path, tools.Writing))
 	})
@@ -153,8 +156,8 @@ func (s *step) preserve(path string) error {
 	if err := s.touchOnce(); err != nil || s.call.Preserve == nil || s.box != nil && s.box.Private(path) {
 		return err
 	}
-	if info, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) && (err != nil || info.Mode().Type()&^fs.ModeSymlink != 0) {
-		return nil // a folder, a device or a pipe has nothing to keep
+	if info, err := os.Lstat(path); err == nil && atomicfile.Special(info.Mode()) {
+		return nil // a device or a pipe has nothing to keep
 	}
 	s.output.mu.Lock()
 	defer s.output.mu.Unlock()

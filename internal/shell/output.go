@@ -13,6 +13,7 @@ import (
 	"ax/dsl/value"
 	"ax/engine/event"
 	"ax/engine/failure"
+	"ax/internal/secret"
 	"ax/internal/text"
 	"ax/tools"
 )
@@ -44,11 +45,14 @@ type stream struct {
 	seams   []int  // where in data one program's output may end and another's begin
 	unshown []byte // the start of a character
 	spill   *os.File
+
+	live, spilled secret.Stream // mask what is shown, and what goes to the disk
 }
 
-func newOutput(call *tools.Call, abort context.CancelCauseFunc) *output {
+func newOutput(call *tools.Call, abort context.CancelCauseFunc, masker secret.Stream) *output {
 	o := &output{call: call, abort: abort}
-	o.stdout, o.stderr = stream{output: o, name: "stdout"}, stream{output: o, name: "stderr"}
+	o.stdout = stream{output: o, name: "stdout", live: masker, spilled: masker}
+	o.stderr = stream{output: o, name: "stderr", live: masker, spilled: masker}
 	return o
 }
 
@@ -62,7 +66,9 @@ func (s *stream) Write(p []byte) (int, error) {
 		s.abort(s.err)
 		return 0, s.err
 	}
-	s.show(p)
+	if s.shown <= liveLimit {
+		s.show(s.live.Next(p))
+	}
 	return len(p), nil
 }
 
@@ -94,11 +100,11 @@ func (s *stream) toSpill(p []byte) (err error) {
 		if s.spill, err = os.CreateTemp(folder, s.name+"-*.txt"); err != nil {
 			return err
 		}
-		if _, err = s.spill.Write(s.data); err != nil {
+		if _, err = s.spill.Write(s.spilled.Next(s.data)); err != nil {
 			return err
 		}
 	}
-	_, err = s.spill.Write(p)
+	_, err = s.spill.Write(s.spilled.Next(p))
 	return err
 }
 
@@ -174,11 +180,12 @@ func (o *output) finish() (*Result, error) {
 	defer o.mu.Unlock()
 	o.closed = true
 	for _, s := range []*stream{&o.stdout, &o.stderr} {
-		if o.shown <= liveLimit {
+		if s.show(s.live.End()); o.shown <= liveLimit {
 			s.emit(s.unshown)
 		}
 		if s.spill != nil {
-			o.err = cmp.Or(o.err, s.spill.Close())
+			_, err := s.spill.Write(s.spilled.End())
+			o.err = cmp.Or(o.err, err, s.spill.Close())
 		}
 	}
 	var result Result
@@ -196,6 +203,9 @@ func (s *stream) result() (content any, file string) {
 	case s.err != nil:
 		os.Remove(s.spill.Name())
 		return value.Unreadable{Reason: s.name + " was not kept: " + s.err.Error()}, ""
+	case s.spilled.Found:
+		return value.Unreadable{Reason: fmt.Sprintf("%s is larger than 16 MB and holds a secret, so it was kept only with *** in its place, in %s: "+
+			"to use it as it is, send it to a file with >", s.name, s.spill.Name())}, ""
 	}
 	return value.Unreadable{Reason: fmt.Sprintf("%s is larger than 16 MB: read the file named by %[1]s_file", s.name)}, s.spill.Name()
 }

@@ -21,6 +21,7 @@ import (
 	"ax/dsl/value"
 	"ax/engine/failure"
 	"ax/internal/sandbox"
+	"ax/internal/secret"
 	"ax/internal/shell/process"
 	"ax/tools"
 )
@@ -96,7 +97,7 @@ func Run(ctx context.Context, call *tools.Call, request Request) (*Result, error
 	}
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	s := &step{call: call, program: program, abort: abort, output: newOutput(call, abort)}
+	s := &step{call: call, program: program, abort: abort, output: newOutput(call, abort, secret.In(ctx).Stream())}
 
 	if call.Confine != nil {
 		if s.box, err = sandbox.Open(*call.Confine); err != nil {
