@@ -14,13 +14,15 @@ import (
 // call is one playbook being played.
 type call struct {
 	*run
-	book   *dsl.Playbook
-	inputs value.Map
-	vars   value.Map // replaced whole by set, which the checker keeps out of concurrent branches
-	meter  *meter
-	depth  int
-	status Status // empty until finally
-	last   any
+	book    *dsl.Playbook
+	inputs  value.Map
+	vars    value.Map // replaced whole by set, which the checker keeps out of concurrent branches
+	meter   *meter
+	depth   int
+	builtin bool // the language called it, or one of those
+	caller  *call
+	status  Status // empty until finally
+	last    any
 }
 
 // site is where in the run something happens, with what it inherits there.
@@ -61,7 +63,7 @@ func (c *call) child(ctx context.Context, at site, ref string, inputs value.Map)
 	if err != nil {
 		return nil, failed(failure.New(failure.Input, "the inputs of %s: %v", book.Name, err), at.key)
 	}
-	callee := &call{run: c.run, book: book, inputs: valid.(value.Map), meter: c.meter, depth: c.depth + 1}
+	callee := &call{run: c.run, book: book, inputs: valid.(value.Map), meter: c.meter, depth: c.depth + 1, builtin: at.builtin, caller: c}
 	if at.items = nil; book.Limits == (dsl.Limits{}) {
 		return callee.play(ctx, at)
 	}
@@ -96,7 +98,11 @@ func (c *call) play(ctx context.Context, at site) (any, error) {
 		if stop.verdict {
 			stop.redo, stop.verdict = append(stop.redo, at.key), false
 		}
-		return stop.partial, err
+		partial := stop.partial
+		if !c.builtin || !c.caller.builtin {
+			stop.partial = nil // it is the result of the state that made this call, and of none around it
+		}
+		return partial, err
 	}
 	return outputs, err
 }

@@ -75,7 +75,7 @@ func (f *frame) check(env *env, check dsl.Check, task string) ([]string, error) 
 		if result, ok := env.result.(value.Map); ok && task != "" {
 			work, _ = value.Text(result.Without("conversation").Without("iterations"))
 		}
-		gate, inputs = dsl.ReviewGate, value.MapOf("criteria", text, "task", task, "result", work)
+		gate, inputs = dsl.ReviewGate, value.MapOf("criteria", text, "task", task, "result", work, "files", filesOf(env.result))
 	}
 	at.builtin, at.scope.Idempotent = true, false
 	outputs, err := f.child(env.ctx, at, gate, inputs)
@@ -93,4 +93,13 @@ func findingsIn(outputs any) []string {
 		findings[i], _ = value.Text(finding)
 	}
 	return findings
+}
+
+// filesOf is what an agent wrote, or nil for any other result.
+func filesOf(result any) any {
+	fields, _ := result.(value.Map)
+	if files, isList := fields.Get("files").([]any); isList && fields.Get("iterations") != nil {
+		return files
+	}
+	return nil
 }

@@ -2,77 +2,234 @@ name: agent
 description: "The agent loop: plan, execute, observe, evaluate"
 inputs:
   task: {type: string}
-  system: {type: string, optional: true}
-  tools: {type: list, default: []}
-  profile: {type: string, default: balanced}
+  system: {type: string, default: ""}
+  tools: {type: list, default: [], description: Always offered}
+  more_tools: {type: list, default: [], description: "Offered too, as far as the profile allows"}
+  profile: {type: string, optional: true, description: Chosen by the model's name if left out}
   max_iterations: {type: int, default: 25}
   schema: {type: object, optional: true}
   files: {type: list, optional: true}
   temperature: {type: number, optional: true}
   max_tokens: {type: int, optional: true}
   conversation: {type: string, optional: true}
-  repair: {type: object, optional: true, description: The previous result and what a gate found in it}
+  repair: {type: object, optional: true, description: "The previous result, and what the state's own verify found in it"}
+  builds: {type: bool, default: false, description: Whether the project must build and pass its tests}
+  lead: {type: bool, default: false, description: "Whether this agent works for the user, who may steer it, and not for another agent"}
+  must_answer: {type: bool, default: false, description: Whether the last iteration has no tools}
 vars:
+  # The conversation, and what the model is told next.
   conversation: ${{ inputs.repair?.previous.conversation ?? inputs.conversation }}
-  iterations: ${{ inputs.repair?.previous.iterations ?? 0 }}
-  written: ${{ inputs.repair?.previous.files ?? [] }}
-  # What the model is told next.
+  tokens: 0
+  results: []
   say: >-
     ${{ inputs.repair == nil ? inputs.task :
-    "The work is not done. These checks failed:\n- " + join(inputs.repair.findings, "\n- ") + "\nFix them now." }}
+    "The work is not done. Fix this now:\n- " + join(inputs.repair.findings, "\n- ") }}
   attachments: "${{ inputs.repair == nil ? inputs.files : nil }}"
-  results: []
+  # The work so far.
+  iterations: ${{ inputs.repair?.previous.iterations ?? 0 }}
+  written: ${{ inputs.repair?.previous.files ?? [] }}
+  calls: []     # every call's result
+  loaded: []    # the tools that tool_search added
+  dir: .
+  steps: []
+  # What has gone wrong.
+  open: []      # the gates that have findings
+  setbacks: []  # every finding so far
+  rejections: 0
+  recent: []    # the last few rounds of calls, to notice repeats
+  repeats: 0
+  room: 1       # the share of the window to use; it shrinks when the server says overflow
+  approved: false
 states:
-  plan:
-    playbook: profiles/${{ inputs.profile }}
+  prepare:
+    playbook: prepare
     with:
+      task: ${{ inputs.task }}
+      profile: ${{ inputs.profile }}
+      lead: ${{ inputs.lead }}
+
+  condense:
+    if: vars.tokens > 0.8 * vars.room * states.prepare.usable
+    model: ${{ states.prepare.model }}
+    playbook: condense
+    with:
+      conversation: ${{ vars.conversation }}
+      budget: ${{ int(0.8 * vars.room * states.prepare.usable) }}
+
+  plan:
+    model: ${{ states.prepare.model }}
+    playbook: profiles/${{ states.prepare.profile }}
+    with:
+      acted: ${{ len(vars.results) > 0 || states.prepare.planning && !vars.approved }}
       request:
-        system: ${{ inputs.system }}
-        tools: ${{ inputs.tools }}
+        system: ${{ trim(inputs.system + states.prepare.context) }}
+        tools: >-
+          ${{ vars.repeats >= 2 || inputs.must_answer && vars.iterations + 1 >= inputs.max_iterations ? [] :
+          uniq(concat(inputs.tools, take(inputs.more_tools, states.prepare.settings.more_tools), states.prepare.tools, vars.loaded)) }}
+        schema: ${{ inputs.schema }}
         temperature: ${{ inputs.temperature }}
         max_tokens: ${{ inputs.max_tokens }}
-        conversation: ${{ vars.conversation }}
+        conversation: ${{ states.condense?.conversation ?? vars.conversation }}
         results: ${{ vars.results }}
         say: ${{ vars.say }}
         files: ${{ vars.attachments }}
+    on_error: broken
 
+  # The same calls have twice given the same results, so a third time would not help.
+  repeated:
+    value: >-
+      ${{ let calls = map(states.plan.calls, [.name, .arguments]);
+      let earlier = filter(vars.recent, .calls == calls);
+      ({calls: calls, stuck: len(calls) > 0 && len(earlier) >= 2 && earlier[-1].results == earlier[-2].results}) }}
+
+  # Reads that follow one another are one batch. Any other call is a batch of its own.
   execute:
-    for_each: states.plan.calls
-    tool: tool_call
-    with:
-      call: ${{ item }}
-      offered: ${{ inputs.tools }}
+    for_each: "states.repeated.stuck ? [] : states.plan.batches"
+    as: batch
+    dir: ${{ vars.dir }}
+    model: ${{ states.prepare.model }}
+    states:
+      calls:
+        for_each: batch
+        concurrency: ${{ states.prepare.settings.width }}
+        tool: tool_call
+        with:
+          call: ${{ states.plan.calls[item] }}
+          offered: ${{ states.plan.offered }}
+          written: ${{ vars.written }}
+          tokens: ${{ max(200, int(0.15 * vars.room * states.prepare.usable / len(states.plan.calls))) }}
+
+  listen:
+    if: inputs.lead
+    tool: steering
 
   observe:
+    value: >-
+      ${{ let calls = flatten(map(states.execute, .calls)) | filter(# != nil);
+      let removed = flatten(map(calls, .removed));
+      let made = flatten(map(calls, .files));
+      let steered = states.listen?.messages ?? [];
+      ({calls: calls, made: uniq(made), steered: steered,
+      written: uniq(concat(filter(vars.written, # not in removed), made)),
+      finishing: len(states.plan.calls) == 0 && len(steered) == 0}) }}
+
+  progress:
+    if: 'len(states.plan.calls) > 0 && (len(vars.steps) > 0 || states.plan.text contains "2")'
+    tool: track_plan
+    with:
+      text: ${{ states.plan.text }}
+      steps: ${{ findLast(states.observe.calls, len(.steps) > 0)?.steps ?? vars.steps }}
+      calls: ${{ filter(states.plan.calls, let id = .id; any(states.observe.calls, .id == id && .ok)) }}
+
+  # After each change, and again before the agent may finish.
+  check:
+    if: len(states.observe.made) > 0 || states.observe.finishing && (vars.approved || !states.prepare.planning)
+    dir: ${{ vars.dir }}
+    model: ${{ states.prepare.model }}
+    playbook: gates/work
+    with:
+      task: ${{ inputs.task }}
+      files: "${{ states.observe.finishing || len(vars.open) > 0 ? states.observe.written : states.observe.made }}"
+      finishing: ${{ states.observe.finishing }}
+      answer: ${{ states.plan.text }}
+      calls: ${{ vars.calls }}
+      builds: ${{ inputs.builds }}
+      settings: ${{ states.prepare.settings }}
+      open: ${{ vars.open }}
+
+  remember:
     set:
       conversation: ${{ states.plan.conversation }}
+      tokens: ${{ states.plan.tokens + sum(states.observe.calls, .tokens) }}
+      results: >-
+        ${{ states.repeated.stuck ?
+        map(states.plan.calls, ({id: .id, text: "Not run: you have made this same call twice, with the same result. Do something else, or give your final answer."})) :
+        map(states.observe.calls, ({id: .id, text: .text})) }}
+      say: >-
+        ${{ let findings = states.check?.findings ?? [];
+        join(concat(len(findings) > 0 ? ["The work is not done. Fix this now:\n- " + join(findings, "\n- ")] : [], states.observe.steered), "\n\n") }}
+      attachments: ${{ flatten(map(states.observe.calls, .images)) }}
       iterations: ${{ vars.iterations + 1 }}
-      results: "${{ states.execute | filter(# != nil) | map(({id: .id, text: .text})) }}"
-      written: "${{ uniq(concat(vars.written, flatten(map(states.execute, #?.files ?? [])))) }}"
-      say: null
-      attachments: null
+      written: ${{ states.observe.written }}
+      calls: ${{ concat(vars.calls, states.observe.calls) }}
+      loaded: ${{ concat(vars.loaded, flatten(map(states.observe.calls, .tools))) }}
+      dir: ${{ findLast(states.observe.calls, .dir != "")?.dir ?? vars.dir }}
+      steps: ${{ states.progress?.steps ?? findLast(states.observe.calls, len(.steps) > 0)?.steps ?? vars.steps }}
+      open: ${{ states.check?.open ?? vars.open }}
+      setbacks: ${{ uniq(concat(vars.setbacks, states.check?.findings ?? [])) }}
+      rejections: "${{ vars.rejections + (states.observe.finishing && len(states.check?.findings ?? []) > 0 ? 1 : 0) }}"
+      repeats: "${{ states.repeated.stuck ? vars.repeats + 1 : 0 }}"
+      # A new change to a file makes it worth trying the earlier calls again.
+      recent: >-
+        ${{ let round = [{calls: states.repeated.calls, results: map(states.observe.calls, .text)}];
+        states.repeated.stuck ? vars.recent :
+        len(states.observe.made) > 0 && none(vars.recent, .calls == states.repeated.calls) ? round : concat(vars.recent[-5:], round) }}
 
   evaluate:
     next:
-      - if: len(states.plan.calls) == 0
-        to: shape
+      - if: states.observe.finishing && len(vars.open) == 0
+        to: approve
+      - if: vars.rejections > states.prepare.settings.repairs
+        to: rejected
       - if: vars.iterations < min(inputs.max_iterations, 200)
-        to: plan
+        to: condense
+      - if: len(vars.open) > 0
+        to: rejected
 
   out_of_iterations:
     fail: The agent did not finish within its limit of ${{ vars.iterations }} iterations (max_iterations)
-
-  # A model that is held to a schema cannot call tools, so the schema comes after the work.
-  shape:
-    if: inputs.schema != nil
-    playbook: llm
     with:
-      task: Now give your final answer as JSON.
-      schema: ${{ inputs.schema }}
+      kind: limit
+      result: &so_far
+        text: ${{ states.plan?.text ?? "" }}
+        conversation: ${{ vars.conversation }}
+        files: ${{ vars.written }}
+        iterations: ${{ vars.iterations }}
+
+  rejected:
+    fail: "verification failed: ${{ join(states.check?.findings ?? vars.setbacks, '; ') }}"
+    with: {kind: verify, result: *so_far}
+
+  broken:
+    if: error.kind != "overflow" || vars.conversation == nil || vars.room < 0.1
+    fail: ${{ error.message }}
+    with:
+      kind: ${{ error.kind }}
+      result: *so_far
+
+  # The window is smaller than was thought: aim well under what was just refused.
+  overflowed:
+    set:
+      room: "${{ 0.7 * (vars.tokens > 0 ? min(vars.room, vars.tokens / states.prepare.usable) : vars.room) }}"
+      tokens: ${{ states.prepare.usable }}
+    next: condense
+
+  # In plan mode the answer is a plan, and the work starts once a person has approved it.
+  approve:
+    if: states.prepare.planning && !vars.approved
+    playbook: approve
+    with:
+      plan: ${{ states.plan.text }}
+  go_ahead:
+    if: states.approve != nil
+    set:
+      approved: ${{ states.approve.approved }}
+      say: ${{ states.approve.say }}
+      steps: ${{ states.approve.steps }}
+    next: condense
+
+finally:
+  reflect:
+    if: inputs.lead && run.status != "cancelled" && (len(vars.setbacks) > 0 || error?.kind == "limit" && vars.iterations >= inputs.max_iterations)
+    model: ${{ states.prepare.model }}
+    playbook: reflect
+    with:
+      task: ${{ inputs.task }}
       conversation: ${{ vars.conversation }}
+      succeeded: ${{ run.status == "succeeded" }}
+      setbacks: "${{ len(vars.setbacks) > 0 ? vars.setbacks : [error.message] }}"
+    on_error: continue
+
 outputs:
-  text: ${{ states.plan.text }}
-  data: ${{ states.shape?.data }}
-  conversation: ${{ states.shape?.conversation ?? vars.conversation }}
-  files: ${{ vars.written }}
-  iterations: ${{ vars.iterations }}
+  <<: *so_far
+  data: ${{ states.plan.data }}

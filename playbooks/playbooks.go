@@ -5,5 +5,5 @@ import "embed"
 
 // Files holds NAME.yaml for each built-in playbook.
 //
-//go:embed *.yaml tabs gates
+//go:embed *.yaml tabs gates roles
 var Files embed.FS

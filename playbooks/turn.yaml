@@ -16,28 +16,32 @@ states:
       delay: 500ms
       backoff: 2
       if: error.kind in ["rate_limit", "unavailable"]
+    next:
+      - if: result.finish == "calls" || result.finish == "stop" && result.problem == ""
+        to: end
 
-  # What is wrong with the reply, if anything: as told to the user, and as told to the model.
   judge:
     value: >-
       ${{ let reply = states.call;
-      reply.finish == "calls" ? nil :
-      reply.finish == "length" ? ["was cut off", "Your reply was cut off. Answer again, more briefly."] :
-      reply.finish == "empty" ? ["was empty", "Your reply was empty. Answer now."] :
-      reply.finish != "stop" ? ["ended early (" + reply.finish + ")", "Your reply ended early. Answer again."] :
-      reply.problem != "" ? ["does not match the schema: " + reply.problem, reply.problem] : nil }}
+      reply.finish == "length" ? {fault: "was cut off", say: "Your reply was cut off. Answer again, more briefly."} :
+      reply.finish == "empty" && len(reply.offered) > 0 ? {fault: "was empty", say: "Your reply was empty. Answer, or call one of: " + join(reply.offered, ", ")} :
+      reply.finish == "empty" ? {fault: "was empty", say: "Your reply was empty. Answer now."} :
+      reply.finish != "stop" ? {fault: "ended early (" + reply.finish + ")", say: "Your reply ended early. Answer again."} :
+      {fault: "does not match the schema: " + reply.problem, say: reply.problem} }}
     next:
-      - if: result == nil
-        to: end
       - if: vars.nudges >= inputs.nudges
         to: unusable
 
+  # A server can hold a model to a schema only when no tool is offered.
   nudge:
     set:
       nudges: ${{ vars.nudges + 1 }}
-      request: "${{ merge(vars.request, {conversation: states.call.conversation, say: states.judge[1], results: [], files: []}) }}"
+      request: >-
+        ${{ merge(vars.request, {conversation: states.call.conversation, say: states.judge.say, results: [], files: [],
+        tools: states.call.finish == "stop" ? [] : states.call.offered}) }}
     next: call
 
   unusable:
-    fail: The reply of ${{ states.call.model }} ${{ states.judge[0] }}
+    fail: The reply of ${{ states.call.model }} ${{ states.judge.fault }}
+    with: {kind: model}
 outputs: ${{ states.call }}

@@ -3,6 +3,7 @@ package tools
 import (
 	"ax/dsl/value"
 	"ax/engine/event"
+	"ax/engine/failure"
 )
 
 // Call is what a tool may use of the run that calls it. Tools reach files only
@@ -54,6 +55,15 @@ func (c *Call) Changing(path string) error {
 		}
 	}
 	return c.Touch()
+}
+
+// ChildError is the failure of the playbook that the tool requested, or nil.
+func (c *Call) ChildError() error {
+	var failed *failure.Error
+	if err := value.Into(c.Reply.Get("error"), &failed); err != nil || failed == nil {
+		return err
+	}
+	return failed
 }
 
 // Spawned is [Run.Spawned].

@@ -132,3 +132,11 @@ func (r Registry) Sorted() []*Tool {
 	})
 	return list
 }
+
+// EffectFor is the effect of a call with these validated arguments.
+func (t *Tool) EffectFor(args value.Map) Effect {
+	if t.EffectOf != nil {
+		return t.EffectOf(args)
+	}
+	return t.Effect
+}

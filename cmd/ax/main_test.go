@@ -59,10 +59,10 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 
 // scriptedReply is an entry of the file that the command model reads.
 type scriptedReply struct {
-	Text, Finish, Error string
-	Status, Tokens      int
-	Times               int // how often it is given; once by default
-	Calls               []map[string]any
+	Text, Finish, Error, Wait string
+	Status, Tokens            int
+	Times                     int // how often it is given; once by default
+	Calls                     []map[string]any
 }
 
 var servers sync.Map // *testscript.TestScript → *llmtest.Server
@@ -73,7 +73,7 @@ func serveModel(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(yaml.Unmarshal([]byte(ts.ReadFile(args[0])), &script))
 	var replies []llmtest.Reply
 	for _, entry := range script {
-		reply := llmtest.Reply{Text: entry.Text, Finish: entry.Finish, Error: entry.Error, Status: entry.Status, Input: entry.Tokens}
+		reply := llmtest.Reply{Text: entry.Text, Finish: entry.Finish, Error: entry.Error, Status: entry.Status, Input: entry.Tokens, RetryAfter: entry.Wait}
 		for _, call := range entry.Calls {
 			for name, arguments := range call {
 				reply.Calls = append(reply.Calls, llmtest.Call{Name: name, Arguments: toJSON(arguments)})
@@ -97,6 +97,9 @@ func serveModel(ts *testscript.TestScript, _ bool, args []string) {
 	if len(args) > 1 {
 		server.Models[0].Window, _ = strconv.Atoi(args[1])
 	}
+	other := server.Models[0]
+	other.Name = "spare"
+	server.Models = append(server.Models, other)
 	ts.Defer(server.Close)
 	servers.Store(ts, server)
 	ts.Setenv("OLLAMA_HOST", server.URL)

@@ -79,6 +79,8 @@ func summarize(records []journal.Record, held bool) (Detail, error) {
 		run.Note = result.Error.Message
 	case len(result.Waits.Questions) > 0:
 		run.Note = result.Waits.Questions[0].Text
+	case result.Waits.Paused:
+		run.Note = "paused"
 	case len(result.Waits.Doubts) > 0:
 		run.Note = result.Waits.Doubts[0].State + " is in doubt"
 	}
@@ -88,6 +90,15 @@ func summarize(records []journal.Record, held bool) (Detail, error) {
 
 // Runs returns the history, newest first.
 func (a *App) Runs(filter store.RunFilter) ([]store.Run, error) {
+	db, err := a.indexed()
+	if err != nil {
+		return nil, err
+	}
+	return db.Runs(filter)
+}
+
+// indexed returns the database, brought up to date with the journals.
+func (a *App) indexed() (*store.Store, error) {
 	db, err := a.store()
 	if err != nil {
 		return nil, err
@@ -104,7 +115,7 @@ func (a *App) Runs(filter store.RunFilter) ([]store.Run, error) {
 		}
 		marks = marks[n:]
 	}
-	return db.Runs(filter)
+	return db, nil
 }
 
 // index stores the summaries of the marked runs in one transaction. It keeps
@@ -122,7 +133,9 @@ func (a *App) index(db *store.Store, marks []fs.DirEntry, runs []store.Run) erro
 	return journal.Inspect(a.runFolder(id), func(held bool) error {
 		records, readErr := journal.Read(a.runFolder(id))
 		detail, err := summarize(records, held)
-		if err = cmp.Or(readErr, err); err != nil { // one damaged run must not hide the others
+		counts, countErr := tallies(records)
+		detail.Tallies = counts
+		if err = cmp.Or(readErr, err, countErr); err != nil { // one damaged run must not hide the others
 			started, _ := time.ParseInLocation(runIDLayout, id[:min(len(id), len(runIDLayout))], time.Local)
 			detail.Run = store.Run{ID: id, Status: string(engine.Interrupted), Started: started, Note: err.Error()}
 		}

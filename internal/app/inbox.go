@@ -21,6 +21,7 @@ const pollInterval = 50 * time.Millisecond
 // message is what one process says to the one that holds a run.
 type message struct {
 	Cancel bool   `json:"cancel,omitempty"`
+	Pause  bool   `json:"pause,omitempty"`
 	Reply  *reply `json:"reply,omitempty"`
 }
 
@@ -107,6 +108,9 @@ func (s *Session) readInbox(cancel func()) {
 		if m.Cancel {
 			cancel()
 		}
+		if m.Pause {
+			s.host.Pause()
+		}
 		if m.Reply == nil || s.host.Answer(m.Reply.Question, m.Reply.Answer) == nil {
 			_ = os.Remove(path)
 		}
@@ -116,12 +120,17 @@ func (s *Session) readInbox(cancel func()) {
 // Cancel ends a run, whether a process has it or it is parked, and lets its finally clean up.
 func (a *App) Cancel(ctx context.Context, id string, audience Audience) (engine.Status, error) {
 	taken, err := a.send(ctx, id, message{Cancel: true})
-	if err != nil {
-		return "", err
-	}
-	if !taken {
+	if err == nil && !taken {
 		report, err := a.Resume(ctx, id, Resumption{cancel: true}, audience)
 		return report.Status, err
+	}
+	return a.settled(ctx, id, err)
+}
+
+// settled waits for the process that took a message to let the run go, unless sending failed.
+func (a *App) settled(ctx context.Context, id string, sendErr error) (engine.Status, error) {
+	if sendErr != nil {
+		return "", sendErr
 	}
 	if err := a.awaitRelease(ctx, id, func() bool { return false }); err != nil {
 		return "", err

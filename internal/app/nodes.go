@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,13 +17,20 @@ import (
 	"ax/tools"
 )
 
-const modelTurn = "model_turn"
-
 // nodes performs a session's effects. It implements [local.Nodes].
 type nodes struct{ *Session }
 
 func (n nodes) Perform(ctx context.Context, effect engine.Effect, run tools.Run) engine.Outcome {
 	call := &tools.Call{Dir: effect.Scope.Dir, Run: run, Spill: n.spillFolder(), Network: n.network}
+	if call.Reply = effect.Reply; run != nil {
+		watched := &touchWatch{Run: run}
+		call.Run = watched
+		defer func() {
+			if watched.touched.Load() {
+				n.early.spoil()
+			}
+		}()
+	}
 	for name, v := range effect.Scope.Env.All() {
 		text, err := value.Text(v)
 		if err != nil {
@@ -52,6 +60,11 @@ func (n nodes) Perform(ctx context.Context, effect engine.Effect, run tools.Run)
 		return n.modelsCall(ctx, call, effect)
 	case modelTurn:
 		return n.modelTurn(ctx, call, effect)
+	case modelInfo:
+		return n.modelInfo(ctx, call, effect)
+	case steeringNode:
+		result, err := n.takeSteering(call, effect.Key)
+		return outcomeOf(value.From(result), err)
 	}
 	tool, err := n.Registry.Find(effect.Name)
 	if err != nil {
@@ -61,6 +74,11 @@ func (n nodes) Perform(ctx context.Context, effect engine.Effect, run tools.Run)
 }
 
 func outcomeOf(v any, err error) engine.Outcome {
+	if request, ok := errors.AsType[*tools.Request](err); ok && request.Playbook != "" {
+		return engine.Outcome{Child: &engine.Child{Ref: request.Playbook, Inputs: request.Inputs, ByModel: request.ByModel}}
+	} else if ok {
+		return engine.Outcome{Ask: &engine.Question{Text: request.Question, Options: value.From(request.Options).([]any)}}
+	}
 	return engine.Outcome{Value: v, Error: failure.Of(err)}
 }
 
@@ -83,18 +101,6 @@ func shellRequest(args value.Map) shell.Request {
 func runShell(ctx context.Context, call *tools.Call, args value.Map) (any, error) {
 	result, err := shell.Run(ctx, call, shellRequest(args))
 	return value.From(result), err
-}
-
-func (n nodes) modelTurn(ctx context.Context, call *tools.Call, effect engine.Effect) engine.Outcome {
-	args := effect.Args
-	if args.Get("model") == nil && effect.Scope.Model != "" {
-		args = args.With("model", effect.Scope.Model)
-	}
-	outcome := outcomeOf(n.Registry[modelTurn].Run(ctx, call, args))
-	result, _ := outcome.Value.(value.Map)
-	usage := value.Field[value.Map](result, "usage")
-	outcome.Usage = engine.Usage{Tokens: value.Field[int](usage, "input") + value.Field[int](usage, "output"), Cost: value.Field[float64](usage, "cost")}
-	return outcome
 }
 
 func (n nodes) once(effect engine.Effect) (any, error) {
@@ -149,8 +155,8 @@ func (s *Session) CallTool(ctx context.Context, name string, args value.Map) (an
 	switch {
 	case outcome.Error != nil:
 		return outcome.Value, outcome.Error
-	case outcome.Ask != nil:
-		return nil, fmt.Errorf("this call needs an approval, which only a run can wait for: %s", outcome.Ask.Text)
+	case outcome.Ask != nil, outcome.Child != nil:
+		return nil, fmt.Errorf("%s has to wait for a person or a playbook here, which only a run can do: put it in a playbook", name)
 	}
 	return outcome.Value, nil
 }

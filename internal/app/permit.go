@@ -87,7 +87,10 @@ func (s *Session) rereadRules(p *policy.Policy) error {
 	}
 	settings, err := config.Load(path)
 	p.User, p.Granted = settings.Permissions, s.grantedIn(settings)
-	return cmp.Or(err, s.checkRuleNames(p.User))
+	if own := s.finder.trusted; own != nil {
+		p.User.Ask, p.User.Deny = slices.Concat(p.User.Ask, own.rules.Ask), slices.Concat(p.User.Deny, own.rules.Deny)
+	}
+	return cmp.Or(err, s.checkRuleNames(settings.Permissions))
 }
 
 // checkRuleNames catches a slip in a rule of the user's, which would otherwise protect nothing.
@@ -226,10 +229,14 @@ func (n nodes) permit(call *tools.Call, a attempt) (*engine.Question, error) {
 	call.Guard = decision.Guard()
 	call.Refused = func(err error) { once.Do(func() { n.audit(a, refused, "the guard, as it ran", err.Error()) }) }
 	if a.ByModel() {
-		call.Confine = &tools.Confinement{Workspace: tools.Follow(n.header.Workspace), Home: tools.Follow(n.app.Home), Offline: n.Internal()}
+		call.Confine = n.confinement()
 		call.Env = append(call.Env, modelMark+"=1")
 	}
 	return nil, nil
+}
+
+func (s *Session) confinement() *tools.Confinement {
+	return &tools.Confinement{Workspace: tools.Follow(s.header.Workspace), Home: tools.Follow(s.app.Home), Offline: s.Internal()}
 }
 
 // settle weighs a decision with the person's answer, if there is one, and records the result.

@@ -26,7 +26,7 @@ type planArgs struct {
 
 type planResult struct {
 	Approved bool   `json:"approved"`
-	Reason   string `json:"reason" doc:"Why not"`
+	Reason   string `json:"reason" doc:"What the person added to their answer"`
 }
 
 // permissionNodes declares the nodes that [nodes.permitStep] performs.
@@ -68,7 +68,7 @@ func (n nodes) approvePlan(effect engine.Effect) engine.Outcome {
 	}); err != nil {
 		return outcomeOf(nil, err)
 	}
-	return result(true, "")
+	return result(true, reason)
 }
 
 func (s *Session) planWasApproved() bool {

@@ -76,10 +76,12 @@ type Session struct {
 	saved   int              // how many of sources the journal has
 	writer  *journal.Writer
 
-	host    *local.Host
-	objects model.Objects
-	cuts    *model.Cuts
-	permits permits
+	host     *local.Host
+	objects  model.Objects
+	cuts     *model.Cuts
+	permits  permits
+	early    earlyReads
+	steering steering
 }
 
 // Open prepares to work in a workspace.
@@ -95,10 +97,8 @@ func (a *App) Open(workspace string, options Options) (*Session, error) {
 		return nil, err
 	}
 	s.library = dsl.NewLibrary(catalog{s})
-	s.Registry = tools.NewRegistry(files.Tools(), data.Tools(), documents.Tools(), system.Tools(), code.Tools(), permissionNodes(), []*tools.Tool{s.toolCallNode()})
-	for _, node := range s.models.Tools(sessionObjects{s}, s.Registry) {
-		s.Registry[node.Name] = node
-	}
+	s.Registry = tools.NewRegistry(files.Tools(), data.Tools(), documents.Tools(), system.Tools(), code.Tools(), permissionNodes())
+	s.addAgentTools()
 	s.addContextTools()
 	return s, s.checkRuleNames(settings.Permissions)
 }

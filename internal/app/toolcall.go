@@ -11,11 +11,17 @@ import (
 	"ax/engine"
 	"ax/engine/event"
 	"ax/engine/failure"
+	"ax/internal/llm"
 	"ax/internal/suggest"
 	"ax/tools"
+	"ax/tools/loop"
 )
 
-const toolCall = "tool_call"
+const (
+	toolCall   = "tool_call"
+	toolSearch = "tool_search"
+	resultRead = "result_read"
+)
 
 type chosenCall struct {
 	ID        string    `json:"id,omitempty"`
@@ -27,44 +33,65 @@ type chosenCall struct {
 type toolCallArgs struct {
 	Call    chosenCall `json:"call" doc:"One of the calls that model_turn returned"`
 	Offered []string   `json:"offered" doc:"The tools that the model may use"`
+	Tokens  int        `json:"tokens,omitempty" doc:"The most that text may take; result_read has the rest"`
+	Written []string   `json:"written,omitempty" doc:"The files written so far, to learn which of them a program removes"`
+	Data    bool       `json:"data,omitempty" doc:"Give the tool's typed result too"`
 }
 
 type toolCallResult struct {
-	ID    string   `json:"id"`
-	Name  string   `json:"name"`
-	OK    bool     `json:"ok"`
-	Text  string   `json:"text" doc:"The result or the error, as the model is told it"`
-	Files []string `json:"files" doc:"The files that it wrote"`
+	ID      string   `json:"id"`
+	Name    string   `json:"name"`
+	OK      bool     `json:"ok"`
+	Refused bool     `json:"refused" doc:"By a rule, the mode or a person"`
+	Changed bool     `json:"changed" doc:"It was more than a read, and ran"`
+	Text    string   `json:"text" doc:"The result or the error, as the model is told it"`
+	Tokens  int      `json:"tokens" doc:"The size of text"`
+	Files   []string `json:"files" doc:"The files that it wrote"`
+	Removed []string `json:"removed" doc:"The files that it removed or moved away"`
+	Data    any      `json:"data,omitempty"`
+	directions
 }
 
-// toolCallNode declares tool_call. The session performs it itself, since it may have to ask first.
-func (s *Session) toolCallNode() *tools.Tool {
+// directions are the fields by which a built-in tool's result speaks to the loop.
+type directions struct {
+	Tools  []string    `json:"tools" doc:"To offer from now on"`
+	Images []string    `json:"images" doc:"To show the model"`
+	Steps  []loop.Step `json:"steps" doc:"The model's plan"`
+	Dir    string      `json:"dir" doc:"To work in from now on"`
+}
+
+// directors are the tools whose results may hold directions, with the field that does.
+var directors = map[string]string{
+	toolSearch: "tools", "image_read": "images", "plan_update": "steps", "enter_worktree": "dir", "exit_worktree": "dir",
+}
+
+// performedBySession stands for the function of a node that [nodes.Perform] carries out itself.
+func performedBySession[A, R any](context.Context, *tools.Call, A) (*R, error) {
+	return nil, errors.New("this node works only as a state of a playbook")
+}
+
+func toolCallTool() *tools.Tool {
 	return tools.New(tools.Spec{
 		Name: toolCall, Bucket: "engine", Effect: tools.Dangerous,
 		Description: "Run one call that a model chose, under the permissions. A call that fails or is refused gives a result that says so.",
-	}, func(context.Context, *tools.Call, toolCallArgs) (*toolCallResult, error) {
-		return nil, errors.New("a model cannot call tool_call")
-	})
+	}, performedBySession[toolCallArgs, toolCallResult])
 }
 
 // modelsCall is the one gate through which a model's calls pass.
 func (n nodes) modelsCall(ctx context.Context, call *tools.Call, effect engine.Effect) engine.Outcome {
 	var args toolCallArgs
 	valid, err := n.Registry[toolCall].Validate(effect.Args)
-	if err != nil {
-		return outcomeOf(nil, err)
-	}
-	if err := value.Into(valid, &args); err != nil {
+	if err = errors.Join(err, value.Into(valid, &args)); err != nil {
 		return outcomeOf(nil, err)
 	}
 	chosen := args.Call
 	shown := event.Event{Kind: event.ToolCall, Detail: chosen.Name, Text: brief(chosen.Arguments)}
 	result := toolCallResult{ID: chosen.ID, Name: chosen.Name}
 
-	tool, arguments, err := n.admit(args)
+	wanted, err := n.admit(chosen, args.Offered)
 	if err == nil {
 		var approval *engine.Question
-		if approval, err = n.permitChoice(ctx, call, effect, tool, arguments); approval != nil {
+		if approval, err = n.permitChoice(ctx, call, effect, wanted.tool, wanted.arguments); approval != nil {
 			return engine.Outcome{Ask: approval}
 		}
 	}
@@ -72,22 +99,48 @@ func (n nodes) modelsCall(ctx context.Context, call *tools.Call, effect engine.E
 	if err == nil {
 		call.Emit(shown)
 		began := time.Now()
-		output, err = tool.Run(ctx, call, arguments)
+		output, err = n.runChosen(ctx, call, wanted, args, &result)
 		shown.Elapsed = time.Since(began)
 	}
-	if err != nil && ctx.Err() != nil {
+	if _, asks := errors.AsType[*tools.Request](err); asks || err != nil && ctx.Err() != nil {
 		return outcomeOf(nil, err)
-	}
-	if result.OK, result.Text = err == nil, forModel(output, err); result.OK {
-		for _, path := range tool.Paths(arguments) {
-			if path.Access == "write" {
-				result.Files = append(result.Files, call.Rel(path.Path))
-			}
-		}
 	}
 	shown.Kind, shown.Error = event.ToolResult, failure.Of(err)
 	call.Emit(shown)
+	result.OK, result.Refused, result.Text = err == nil, err != nil && shown.Error.Kind == failure.Denied, forModel(output, err)
+	if args.Data {
+		result.Data = output
+	}
+	if result.Tokens = llm.EstimateTokens(result.Text); args.Tokens > 0 && result.Tokens > args.Tokens && chosen.Name != resultRead {
+		if result.Text, err = n.Clip(result.Text, args.Tokens); err != nil {
+			return outcomeOf(nil, err)
+		}
+		result.Tokens, result.Tools = args.Tokens, append(result.Tools, resultRead)
+	}
 	return outcomeOf(value.From(result), nil)
+}
+
+// runChosen runs an admitted call, and notes in result what the loop must know of it.
+func (n nodes) runChosen(ctx context.Context, call *tools.Call, wanted admitted, args toolCallArgs, result *toolCallResult) (output any, err error) {
+	tool, arguments := wanted.tool, wanted.arguments
+	if effect := tool.EffectFor(arguments); effect != tools.Read {
+		changes := watchChanges(call, effect == tools.Dangerous, args.Written)
+		output, err = tool.Run(ctx, call, arguments)
+		result.Changed = true
+		result.Files, result.Removed = changes()
+	} else if read := n.early.take(call.Dir, args.Call); read != nil {
+		output, err = read()
+	} else {
+		output, err = tool.Run(ctx, call, arguments)
+	}
+	fields, _ := output.(value.Map)
+	if field, directs := directors[tool.Name]; directs && err == nil {
+		err = value.Into(value.MapOf(field, fields.Get(field)), &result.directions)
+	}
+	if tool.Name == "spawn_agent" { // what a sub-agent wrote is its parent's work too
+		err = errors.Join(err, value.Into(fields.Get("files"), &result.Files))
+	}
+	return output, err
 }
 
 // Skipped gives a model's call a result, or the model would take it for not run, and make it again.
@@ -97,26 +150,32 @@ func (nodes) Skipped(effect engine.Effect) any {
 	}
 	chosen := value.Field[value.Map](effect.Args, "call")
 	return value.From(toolCallResult{
-		ID: value.Field[string](chosen, "id"), Name: value.Field[string](chosen, "name"),
+		ID: value.Field[string](chosen, "id"), Name: value.Field[string](chosen, "name"), Changed: true,
 		Text: "This call was interrupted, and may have taken effect. The user chose to go on without repeating it.",
 	})
 }
 
-// admit checks that the model named a tool that it was offered, with arguments that fit.
-func (n nodes) admit(args toolCallArgs) (*tools.Tool, value.Map, error) {
-	chosen := args.Call
-	if !slices.Contains(args.Offered, chosen.Name) {
-		return nil, value.Map{}, failure.New(failure.Input, "there is no tool %q%s", chosen.Name, suggest.Hint(chosen.Name, args.Offered))
+// admitted is a call of a real tool, with arguments that fit.
+type admitted struct {
+	tool      *tools.Tool
+	arguments value.Map
+}
+
+// admit takes a call of a tool that the model was offered, or could have loaded with tool_search.
+func (n nodes) admit(chosen chosenCall, offered []string) (admitted, error) {
+	isOffered := slices.Contains(offered, chosen.Name)
+	var tool *tools.Tool
+	if isOffered || slices.Contains(offered, toolSearch) {
+		tool, _ = n.Registry.Find(chosen.Name)
+	}
+	if tool == nil || !isOffered && tool.Bucket == "engine" {
+		return admitted{}, failure.New(failure.Input, "there is no tool %q%s", chosen.Name, suggest.Hint(chosen.Name, offered))
 	}
 	if chosen.Problem != "" {
-		return nil, value.Map{}, failure.New(failure.Input, "%s", chosen.Problem)
-	}
-	tool, err := n.Registry.Find(chosen.Name)
-	if err != nil {
-		return nil, value.Map{}, err
+		return admitted{}, failure.New(failure.Input, "%s", chosen.Problem)
 	}
 	arguments, err := tool.Validate(chosen.Arguments)
-	return tool, arguments, err
+	return admitted{tool, arguments}, err
 }
 
 // forModel words a call's outcome: its text if it has one, and otherwise JSON.

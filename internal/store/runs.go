@@ -14,6 +14,7 @@ type Run struct {
 	Started   time.Time     `json:"started"`
 	Elapsed   time.Duration `json:"elapsed"`
 	Note      string        `json:"note,omitempty"` // the error, or what it waits for
+	Tallies   []Tally       `json:"-"`
 }
 
 // PutRuns adds or replaces summaries.
@@ -22,6 +23,9 @@ func (s *Store) PutRuns(runs []Run) error {
 		for _, r := range runs {
 			_, err := tx.Exec("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?)",
 				r.ID, r.Playbook, r.Workspace, r.Status, r.Started.UnixNano(), r.Elapsed, r.Note)
+			if err == nil {
+				err = putTallies(tx, r.ID, r.Tallies)
+			}
 			if err != nil {
 				return err
 			}

@@ -30,7 +30,11 @@ var migrations = []string{`
 		id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, text TEXT NOT NULL, tasks TEXT NOT NULL,
 		workspace TEXT NOT NULL, run TEXT NOT NULL, saved INTEGER NOT NULL
 	);
-	CREATE INDEX notes_by_workspace ON notes (workspace);`,
+	CREATE INDEX notes_by_workspace ON notes (workspace);`, `
+	CREATE TABLE tallies (
+		run TEXT, model TEXT, gate TEXT, checked INTEGER NOT NULL, found INTEGER NOT NULL, fixed INTEGER NOT NULL,
+		turns INTEGER NOT NULL, tokens INTEGER NOT NULL, cost REAL NOT NULL, PRIMARY KEY (run, model, gate)
+	) WITHOUT ROWID;`,
 }
 
 // Store is the database. It is safe for concurrent use, by several processes too.

@@ -7,13 +7,19 @@ states:
   prepare:
     value:
       task: ${{ inputs.task }}
-      tools: ${{ inputs.options.tools ?? ["file_read", "file_write", "file_edit", "glob", "grep", "folder_map", "process"] }}
+      lead: true
+      builds: true
+      tools: ${{ inputs.options.tools ?? ["file_read", "file_write", "file_edit", "grep", "process", "tool_search"] }}
+      more_tools: '${{ inputs.options?.tools != nil ? [] : ["result_read", "glob", "folder_map", "spawn_agent"] }}'
       system: |-
         You are a careful software engineer, working in the user's folder with tools.
         Call a tool rather than describe it. Read a file before you change it, and keep changes small.
-        Paths are relative to the folder. When the work is done, say briefly what you did, in the user's language.
+        Use each path exactly as the user wrote it, such as "notes.txt", with no folder added.
+        When the work is done, say briefly what you did, in the user's language.
         ${{ inputs.options.system ?? "" }}
   execute:
     playbook: agent
     with: ${{ merge(inputs.options, states.prepare) }}
-outputs: ${{ states.execute }}
+  commit:
+    value: ${{ states.execute }}
+outputs: ${{ states.commit }}

@@ -7,13 +7,19 @@ states:
   prepare:
     value:
       task: ${{ inputs.task }}
-      tools: ${{ inputs.options.tools ?? ["table_read", "data_pivot", "xlsx_create", "file_read", "file_write", "glob", "folder_map"] }}
+      lead: true
+      builds: false
+      tools: ${{ inputs.options.tools ?? ["file_read", "table_read", "data_pivot", "file_write", "xlsx_create", "tool_search"] }}
+      more_tools: '${{ inputs.options?.tools != nil ? [] : ["result_read", "glob", "folder_map", "spawn_agent"] }}'
       system: |-
         You are an office assistant, working in the user's folder with tools.
         Call a tool rather than describe it. Take every figure from a tool's result, and never invent one.
-        Paths are relative to the folder. When the work is done, say briefly what you made, in the user's language.
+        Use each path exactly as the user wrote it, such as "sales.csv", with no folder added.
+        When the work is done, say briefly what you made, in the user's language.
         ${{ inputs.options.system ?? "" }}
   execute:
     playbook: agent
     with: ${{ merge(inputs.options, states.prepare) }}
-outputs: ${{ states.execute }}
+  commit:
+    value: ${{ states.execute }}
+outputs: ${{ states.commit }}

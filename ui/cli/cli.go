@@ -104,7 +104,7 @@ func (c *cli) commands() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Running", []*cobra.Command{c.play(), c.resume(), c.answer(), c.cancel(), c.runs(), c.show(), c.audit(), c.feedback(), c.memory()}},
+		{"Running", []*cobra.Command{c.play(), c.resume(), c.answer(), c.steer(), c.pause(), c.cancel(), c.stats(), c.runs(), c.show(), c.audit(), c.feedback(), c.memory()}},
 		{"Writing", []*cobra.Command{c.check(), c.graph(), c.schema(), c.list(), c.eject(), c.tools(), c.tool()}},
 		{"Setting up", []*cobra.Command{c.config(), c.trust(), c.doctor()}},
 	} {

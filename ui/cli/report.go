@@ -87,6 +87,9 @@ func ending(style term.Style, report app.Report) string {
 		return text + hint("To try again from there: %s (add --reload after an edit)", resume)
 	}
 	lines := []string{style.Paint(term.Yellow, map[bool]string{true: "Running", false: "Waiting"}[report.Status == engine.Running])}
+	if report.Waits.Paused {
+		lines[0] = style.Paint(term.Yellow, "Paused") + hint("To go on: %s", resume)
+	}
 	for _, q := range report.Waits.Questions {
 		which := ""
 		if len(report.Waits.Questions) > 1 {

@@ -62,6 +62,7 @@ var (
 	skipped = Mark{"-", "skip ", Dim}
 	again   = Mark{"↻", "retry", Yellow}
 	spoke   = Mark{"·", "model", Dim}
+	noted   = Mark{"·", "note ", Cyan}
 	called  = Mark{"→", "call ", Cyan}
 	found   = Mark{"!", "found", Yellow}
 	printed = Mark{" ", "     ", Dim}

@@ -1,6 +1,7 @@
 package term
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -38,9 +39,18 @@ func (s Style) Line(e event.Event) string {
 	case event.Answered:
 		text = e.Detail + "  " + e.Text
 	case event.Verification:
-		if text = "verify: " + e.Detail + " (" + Count(e.Total, "check") + ")"; e.Detail == event.Found {
-			mark, text, body = found, "verify: not passed", e.Text
+		if text = e.Gate + ": " + e.Detail; e.Gate != "verify" {
+			text = "gate " + text
 		}
+		if e.Detail == event.Found {
+			mark, text, body = found, strings.TrimSuffix(text, e.Detail)+"not passed", e.Text
+		} else if e.Total > 0 {
+			text += " (" + Count(e.Total, "check") + ")"
+		}
+	case event.Planning:
+		mark, text, body = noted, fmt.Sprintf("plan %d/%d  %s", e.Done, e.Total, e.Detail), e.Text
+	case event.Note:
+		mark, text = noted, e.Text
 	default:
 		return ""
 	}

@@ -1,0 +1,76 @@
+name: work
+description: The gates on an agent's work. Those that need no model come first, and then a reviewer
+inputs:
+  task: {type: string}
+  files: {type: list}
+  finishing: {type: bool}
+  answer: {type: string, default: ""}
+  calls: {type: list, default: [], description: The results of the agent's calls}
+  builds: {type: bool, default: false}
+  settings: {type: object, description: The profile's}
+  open: {type: list, default: [], description: The gates that had findings last time}
+vars:
+  documents: ${{ filter(inputs.files, lower(#) matches "\\.(docx|pptx|xlsx|hwpx|pdf|html|md|txt|csv|tsv|png|jpe?g|svg)$") }}
+  reviewed: '${{ filter(inputs.files, # matches inputs.settings.review) }}'
+  gates: ${{ inputs.settings.gates }}
+  # A task that asks for a template is meant to leave placeholders.
+  template: ${{ inputs.task matches "(?i)\\{\\{|(a|an|the|new) (\\w+ )?template (for|with|that)|(템플릿|양식)을 (만들|작성)" && !(inputs.task matches "(?i)fill|채[우워]") }}
+states:
+  promised:
+    if: inputs.finishing && "promised" in vars.gates && none(inputs.calls, .refused)
+    tool: promised_files
+    with:
+      task: ${{ inputs.task }}
+
+  document:
+    for_each: '"document" in vars.gates ? vars.documents : []'
+    playbook: gates/document
+    with:
+      path: ${{ item }}
+      sources: "${{ inputs.finishing ? concat([inputs.task], inputs.calls | filter(.ok && len(.files) == 0) | map(.text)) : nil }}"
+
+  code:
+    if: '"code" in vars.gates && (len(inputs.files) > len(vars.documents) || inputs.finishing && inputs.builds && any(inputs.calls, .changed))'
+    playbook: gates/code
+    with:
+      files: '${{ filter(inputs.files, # not in vars.documents) }}'
+      task: ${{ inputs.task }}
+      build: ${{ inputs.finishing && inputs.builds }}
+
+  certain:
+    value:
+      promised: '${{ len(states.promised?.missing ?? []) > 0 || "promised" in inputs.open ? map(states.promised?.missing ?? [], # + " was not made") : nil }}'
+      document: '${{ len(states.document) > 0 ? flatten(map(states.document, .findings)) | filter(!vars.template || # not contains "placeholder") : nil }}'
+      # With no file to parse and no project to build there is no verdict, rather than an empty pass.
+      code: >-
+        ${{ len(inputs.files) > len(vars.documents) || "code" in inputs.open || len(states.code?.findings ?? []) > 0 || states.code?.built == true ?
+        states.code?.findings ?? [] : nil }}
+
+  checklist:
+    if: inputs.finishing && "review" in vars.gates && all(values(states.certain), len(# ?? []) == 0) && len(vars.reviewed) > 0
+    playbook: gates/checklist
+  review:
+    if: states.checklist != nil
+    playbook: gates/review
+    with:
+      criteria: '- ${{ join(len(vars.documents) > 0 ? states.checklist.document : states.checklist.code, "\n- ") }}'
+      task: ${{ inputs.task }}
+      result: ${{ inputs.answer }}
+      files: ${{ vars.reviewed }}
+      figures: ${{ flatten(map(states.document, .figures)) }}
+
+  verdicts:
+    value: "${{ toPairs(merge(states.certain, {review: states.review?.findings})) | filter(#[1] != nil) | map(({gate: #[0], findings: #[1]})) }}"
+  tell:
+    for_each: states.verdicts
+    tool: report
+    with:
+      gate: ${{ item.gate }}
+      verdict: '${{ len(item.findings) > 0 ? "found" : item.gate in inputs.open ? "repaired" : "passed" }}'
+      text: ${{ join(item.findings, "\n") }}
+outputs:
+  findings: ${{ flatten(map(states.verdicts, .findings)) }}
+  # Before the end, a gate that did not run keeps its findings open.
+  open: >-
+    ${{ concat(states.verdicts | filter(len(.findings) > 0) | map(.gate),
+    inputs.finishing ? [] : filter(inputs.open, # not in map(states.verdicts, .gate))) }}

@@ -1,0 +1,17 @@
+name: document
+description: A sub-agent that writes one document
+inputs:
+  task: {type: string}
+states:
+  work:
+    playbook: agent
+    with:
+      task: ${{ inputs.task }}
+      tools: [table_read, xlsx_create, result_read]
+      max_iterations: 15
+      must_answer: false
+      system: >-
+        You write one document for another agent. Take every figure from the task or from a file, and never invent one.
+outputs:
+  text: ${{ states.work.text }}
+  files: ${{ states.work.files }}

@@ -1,0 +1,60 @@
+package loop
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"ax/tools"
+)
+
+const fileName = "[\"'`]?" + `([\pL\pN_][\pL\pN_./-]*\.[A-Za-z][A-Za-z0-9]{0,4})` + "[\"'`]?"
+
+// promises match only wordings that leave no doubt, since a false alarm would fail good work.
+var promises = sync.OnceValue(func() []*regexp.Regexp {
+	return []*regexp.Regexp{
+		regexp.MustCompile(`(?i)\b(?:write|create|save|make|generate|produce)(?: (?:a|an|the|new|file|named|called))* ` + fileName),
+		regexp.MustCompile(`(?i)\b(?:write|save|put|export|convert|copy|store)\b(?:[^.\n]|\.\S){0,120}? (?:to|into|as)(?: (?:a|an|the|new|file|named|called))* ` + fileName + `(?:[.,;:]?\s*$|[.,;:] )`),
+		regexp.MustCompile(fileName + `(?: ?파일)?(?:에|로|으로|을|를) (?:\S+ )?(?:저장|만들|작성|생성)`),
+	}
+})
+
+var hedges = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(if|unless|when|not|never|don't|that|which|how)\b|경우|[다으하이되]면|지 ?마|말고`)
+})
+
+type promisedArgs struct {
+	Task string `json:"task"`
+}
+
+type promisedResult struct {
+	Missing []string `json:"missing"`
+}
+
+func promisedFiles(_ context.Context, call *tools.Call, args promisedArgs) (*promisedResult, error) {
+	var result promisedResult
+	for _, name := range promised(args.Task) {
+		if _, err := call.Stat(name); err != nil {
+			result.Missing = append(result.Missing, name)
+		}
+	}
+	return &result, nil
+}
+
+func promised(task string) []string {
+	var names []string
+	for sentence := range strings.Lines(strings.ReplaceAll(task[:min(len(task), 4000)], ". ", ".\n")) {
+		for _, promise := range promises() {
+			for _, at := range promise.FindAllStringSubmatchIndex(sentence, -1) {
+				name := sentence[at[2]:at[3]]
+				conditional := hedges().MatchString(sentence[:at[2]]) || strings.Contains(sentence[at[3]:], " if ") || strings.Contains(sentence[at[3]:], "지 마")
+				if !conditional && !slices.Contains(names, name) {
+					names = append(names, name)
+				}
+			}
+		}
+	}
+	return names
+}
