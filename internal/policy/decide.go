@@ -37,6 +37,12 @@ type layer struct {
 func (p *Policy) Decide(request Request) Decision {
 	j := p.judge(request)
 	decision := j.decide()
+	if decision.Verdict == Deny && len(p.Admin.Deny) > 0 {
+		// The administrator's rule is the one to name, as removing any other would not help.
+		alone := p.judge(request)
+		alone.deny = alone.deny[:len(p.Admin.Deny)]
+		decision = *cmp.Or(alone.survey(), &decision)
+	}
 	decision.Paths, decision.judge = slices.DeleteFunc(slices.Clone(j.paths), func(p Path) bool { return p.role == operand && p.Typed == p.Resolved }), j
 	return decision
 }

@@ -52,7 +52,8 @@ func (g *guard) Allow(path string, access tools.Access) error {
 	}
 	isNamed, isScript := isUnderAny(named, key), len(g.Scripts) > 0
 	for _, concern := range concerns {
-		if !g.approved || !(isNamed && slices.Contains(g.concerns, concern) || isScript && (concern == outside || concern == scheduled)) {
+		wasShown := isNamed && slices.Contains(g.concerns, concern) || isScript && (concern == outside || concern == scheduled)
+		if !g.approved || !wasShown {
 			return failure.New(failure.Denied, "%s is refused (%s): name it outright in a call, so that the user can be asked", g.show(path), concern)
 		}
 	}

@@ -88,7 +88,8 @@ func (j *judge) locate(mentions []mention) (paths []Path, complete bool, refused
 // notable finds the entries under a folder that are denied or ask, one for each reason.
 func (j *judge) notable(folder Path, budget *int) (found []Path) {
 	_, holdsHome := below(j.key(folder.Resolved), j.key(tools.Follow(j.Home)))
-	if !j.hasPatterns() && !(j.ByModel() && (folder.Access == tools.Writing || holdsHome)) {
+	mayHoldProtected := j.ByModel() && (folder.Access == tools.Writing || holdsHome)
+	if !j.hasPatterns() && !mayHoldProtected {
 		return nil
 	}
 	var reasons []string
