@@ -38,6 +38,8 @@ func (n nodes) Perform(ctx context.Context, effect engine.Effect, run tools.Run)
 		}
 		call.Env = append(call.Env, name+"="+text)
 	}
+	ctx, end := n.track(ctx, call, effect)
+	defer end()
 	if outcome, settled := n.permitStep(ctx, call, effect); settled {
 		return outcome
 	}
@@ -51,8 +53,6 @@ func (n nodes) Perform(ctx context.Context, effect engine.Effect, run tools.Run)
 		if text, isSet := os.LookupEnv(value.Field[string](args, "name")); isSet {
 			return outcomeOf(text, nil)
 		}
-		return engine.Outcome{}
-	case engine.Secret:
 		return engine.Outcome{}
 	case engine.OnceClaim, engine.OnceDone, engine.OnceRelease:
 		return outcomeOf(n.once(effect))
@@ -151,9 +151,10 @@ func brief(args value.Map) string {
 
 // CallTool calls one tool as its author would, outside any run.
 func (s *Session) CallTool(ctx context.Context, name string, args value.Map) (any, error) {
-	outcome := nodes{s}.Perform(ctx, engine.Effect{Name: name, Args: args, Scope: engine.Scope{Dir: s.header.Workspace, Model: s.options.Model}}, nil)
-	switch {
+	outcome := discreet{nodes{s}}.Perform(ctx, engine.Effect{Name: name, Args: args, Scope: engine.Scope{Dir: s.header.Workspace, Model: s.options.Model}}, nil)
+	switch outcome.Value = s.secrets.Mask(outcome.Value); {
 	case outcome.Error != nil:
+		outcome.Error.Message = s.secrets.MaskText(outcome.Error.Message)
 		return outcome.Value, outcome.Error
 	case outcome.Ask != nil, outcome.Child != nil:
 		return nil, fmt.Errorf("%s has to wait for a person or a playbook here, which only a run can do: put it in a playbook", name)

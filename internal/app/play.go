@@ -39,7 +39,7 @@ func (s *Session) begin(inputs value.Map) error {
 	}
 	s.header.Format, s.header.Name, s.header.Started = journal.Format, s.Playbook.Name, time.Now()
 	s.header.Inputs, s.header.Trigger = valid.(value.Map), value.MapOf("kind", "manual")
-	return nil
+	return s.concealInputs()
 }
 
 func (s *Session) job(history *local.History) engine.Job {
@@ -55,7 +55,7 @@ func (s *Session) Preview(inputs value.Map) ([]engine.Planned, error) {
 	if err := s.begin(inputs); err != nil {
 		return nil, err
 	}
-	return engine.Preview(s.library, s.job(&local.History{}), os.LookupEnv), nil
+	return s.maskedPreview(engine.Preview(s.library, s.job(&local.History{}), os.LookupEnv)), nil
 }
 
 // Play starts a run of the loaded playbook.
@@ -136,7 +136,7 @@ func (a *App) restore(records []journal.Record, how Resumption) (*Session, *loca
 		s.sources, s.saved = sources, len(sources)
 	}
 	history, err := local.NewHistory(records)
-	return s, history, err
+	return s, history, errors.Join(err, s.restoreSecrets())
 }
 
 func readHeader(records []journal.Record) (h header, err error) {
@@ -162,6 +162,9 @@ func (s *Session) recover(ctx context.Context, history *local.History, how Resum
 	if how.cancel && history.Ending != nil && history.Ending.Status != engine.Waiting {
 		return invalidf("the run has already ended: it %s", pastTense(history.Ending.Status))
 	}
+	if err := s.mayResume(how); err != nil {
+		return err
+	}
 	survivors, err := history.Survivors()
 	if err != nil {
 		return err
@@ -178,7 +181,9 @@ func (s *Session) recover(ctx context.Context, history *local.History, how Resum
 	if s.header.Inputs = inputs.(value.Map); !how.Reload {
 		return nil
 	}
-	_, err = engine.Run(ctx, local.Rehearsal(history), s.library, s.job(history))
+	rehearsal := local.Rehearsal(history)
+	rehearsal.Secrets = s.secrets
+	_, err = engine.Run(ctx, rehearsal, s.library, s.job(history))
 	return Invalid(err)
 }
 
@@ -193,14 +198,16 @@ func pastTense(status engine.Status) string {
 func (s *Session) perform(ctx context.Context, history *local.History, how Resumption, audience Audience) (report Report, err error) {
 	report = Report{Run: s.header.ID, HasOutputs: s.Playbook.Outputs != nil}
 	report.Status = engine.Interrupted
+	s.followFiles()
+	s.writer.Screen = s.screen
 	defer func() {
-		if closeErr := s.writer.Close(); err == nil {
+		if closeErr := errors.Join(s.files.Close(), s.writer.Close()); err == nil {
 			err = closeErr
 		}
 	}()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	options := local.Options{Nodes: nodes{s}, Doubts: how.Doubts, Doubted: how.Doubted, Watch: audience.Watch, Abort: audience.Abort}
+	options := local.Options{Nodes: discreet{nodes{s}}, Secrets: s.secrets, Doubts: how.Doubts, Doubted: how.Doubted, Watch: audience.Watch, Abort: audience.Abort}
 	if audience.Prompt != nil {
 		options.Prompt = func(ctx context.Context, q engine.Question) (value.Map, error) {
 			return Consult(ctx, q, audience.Prompt)
@@ -228,6 +235,7 @@ func (s *Session) perform(ctx context.Context, history *local.History, how Resum
 	if stopListening(); err != nil {
 		return report, err
 	}
+	result = s.maskedResult(result)
 	ending, err := s.host.End(result)
 	if err == nil {
 		report.Result, report.Elapsed = result, ending.Elapsed

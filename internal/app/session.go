@@ -15,6 +15,8 @@ import (
 	"ax/internal/journal"
 	"ax/internal/local"
 	"ax/internal/model"
+	"ax/internal/secret"
+	"ax/internal/undo"
 	"ax/tools"
 	"ax/tools/code"
 	"ax/tools/data"
@@ -41,6 +43,10 @@ type header struct {
 	Started   time.Time `json:"started"`
 	Inputs    value.Map `json:"inputs"`
 	Trigger   value.Map `json:"trigger"`
+
+	Nonce     string      `json:"nonce"`               // of the references to secrets
+	Concealed []value.Map `json:"concealed,omitempty"` // Inputs and Trigger, with references where those have ***
+	Undoes    string      `json:"undoes,omitempty"`    // the run that this one is an undo of
 }
 
 // opening is the payload of a session record.
@@ -77,6 +83,8 @@ type Session struct {
 	writer  *journal.Writer
 
 	host     *local.Host
+	secrets  *secret.Redactor
+	files    *undo.Recorder
 	objects  model.Objects
 	cuts     *model.Cuts
 	permits  permits
@@ -96,8 +104,9 @@ func (a *App) Open(workspace string, options Options) (*Session, error) {
 	if err := s.applyMode(); err != nil {
 		return nil, err
 	}
+	s.useSecrets()
 	s.library = dsl.NewLibrary(catalog{s})
-	s.Registry = tools.NewRegistry(files.Tools(), data.Tools(), documents.Tools(), system.Tools(), code.Tools(), permissionNodes())
+	s.Registry = tools.NewRegistry(files.Tools(), undo.Tools(), data.Tools(), documents.Tools(), system.Tools(), code.Tools(), permissionNodes())
 	s.addAgentTools()
 	s.addContextTools()
 	return s, s.checkRuleNames(settings.Permissions)
@@ -137,7 +146,7 @@ func (c catalog) Tool(name string) (args, result *value.Type, err error) {
 
 func (s *Session) saveSources() error {
 	for ; s.writer != nil && s.saved < len(s.sources); s.saved++ {
-		if err := s.record(journal.Source, s.sources[s.saved]); err != nil {
+		if err := s.record(journal.Source, s.concealedSource(s.sources[s.saved])); err != nil {
 			return err
 		}
 	}
@@ -166,7 +175,7 @@ func (s *Session) create() (err error) {
 	if err != nil {
 		return fmt.Errorf("cannot keep the run in %s (set AX_HOME to use another folder): %w", s.app.Home, err)
 	}
-	return s.record(journal.Header, s.header)
+	return s.record(journal.Header, s.recordedHeader())
 }
 
 func (a *App) runFolder(id string) string { return filepath.Join(a.Home, "runs", id) }

@@ -107,7 +107,7 @@ func (n nodes) modelsCall(ctx context.Context, call *tools.Call, effect engine.E
 	}
 	shown.Kind, shown.Error = event.ToolResult, failure.Of(err)
 	call.Emit(shown)
-	result.OK, result.Refused, result.Text = err == nil, err != nil && shown.Error.Kind == failure.Denied, forModel(output, err)
+	result.OK, result.Refused, result.Text = err == nil, err != nil && shown.Error.Kind == failure.Denied, n.secrets.MaskText(forModel(n.secrets.Mask(output), err))
 	if args.Data {
 		result.Data = output
 	}

@@ -81,7 +81,7 @@ func (l *Ledger) Plan(checkpoint string, force bool) (*Plan, error) {
 }
 
 // ChangedSince is the reason that force overrides.
-const ChangedSince = "it was changed after the run wrote it"
+const ChangedSince = "it has changed since the run left it"
 
 func obstacle(c *course, m *move, force bool, going map[string]bool) string {
 	switch {

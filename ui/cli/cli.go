@@ -104,9 +104,9 @@ func (c *cli) commands() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Running", []*cobra.Command{c.play(), c.resume(), c.answer(), c.steer(), c.pause(), c.cancel(), c.stats(), c.runs(), c.show(), c.audit(), c.feedback(), c.memory()}},
+		{"Running", []*cobra.Command{c.play(), c.resume(), c.answer(), c.steer(), c.pause(), c.cancel(), c.undo(), c.stats(), c.runs(), c.show(), c.audit(), c.feedback(), c.memory()}},
 		{"Writing", []*cobra.Command{c.check(), c.graph(), c.schema(), c.list(), c.eject(), c.tools(), c.tool()}},
-		{"Setting up", []*cobra.Command{c.config(), c.trust(), c.doctor()}},
+		{"Setting up", []*cobra.Command{c.config(), c.secret(), c.trust(), c.doctor()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, command := range group.commands {
