@@ -159,11 +159,11 @@ type relation struct {
 
 // relations lists what a part links to, with targets as part names. The part "" is the package itself.
 func (p *Package) relations(part string) ([]relation, error) {
-	dir, base := path.Split(part)
+	dir, _ := path.Split(part)
 	var list struct {
 		Relations []relation `xml:"Relationship"`
 	}
-	err := p.unmarshal(dir+"_rels/"+base+".rels", &list)
+	err := p.unmarshal(LinksPart(part), &list)
 	for i, r := range list.Relations {
 		if !strings.HasPrefix(r.Target, "/") {
 			r.Target = path.Join(dir, r.Target)

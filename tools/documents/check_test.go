@@ -65,7 +65,7 @@ func picture() string {
 	return out.String()
 }
 
-const pdf = "%PDF-1.7\n1 0 obj\nendobj\nstartxref\n9\n%%EOF\n"
+var pdf = pdfOf(helvetica, "BT /F 12 Tf 72 700 Td (Hello) Tj ET")
 
 func TestGoodFilesHaveNoFindings(t *testing.T) {
 	for name, content := range map[string]string{
@@ -105,14 +105,14 @@ func TestFindingsSayWhereAndWhat(t *testing.T) {
 		{"a.json", `{"a": "[TODO]"}`, `line 1: the placeholder "[TODO]"`},
 		{"a.py", "# [insert your code here]", `line 1: the placeholder "[insert your code here]"`},
 		{"a.docx", docx("<w:p><w:t>Hi</w:t></w:p><w:p><w:t>{{na</w:t><w:t>me}}</w:t></w:p>"), `paragraph 2: the placeholder "{{name}}"`},
-		{"a.docx", docx("<w:p><w:t>Hi</w:t></w:p>", "word/_rels/document.xml.rels", link("f", "footer", "f.xml"), "word/f.xml", "<p><t>[Your Name]</t></p>"), "the footer: the placeholder"},
+		{"a.docx", docx("<w:p><w:t>Hi</w:t></w:p>", "word/_rels/document.xml.rels", link("f", "footer", "f.xml"), "word/f.xml", "<ftr><p><t>[Your Name]</t></p></ftr>"), "the footer: the placeholder"},
 		{"a.docx", docx("<w:p/>"), "the document has no text"},
 		{"a.docx", docx("<w:p>"), "the file is damaged: word/document.xml: XML syntax error"},
 		{"a.docx", docx("<w:p/>")[:90], "the file is damaged or cut short"},
 		{"a.docx", "# Markdown", "the file is not the zip package"},
 		{"a.docx", xlsx(""), "the file is not a document"},
 		{"a.docx", "SCDSA002....", "the file is DRM-protected"},
-		{"a.pptx", pptx("<a:p><a:t>[여기에 제목 입력]</a:t></a:p>"), `slide 1: the placeholder "[여기에 제목 입력]"`},
+		{"a.pptx", pptx("<p:sld><a:p><a:t>[여기에 제목 입력]</a:t></a:p></p:sld>"), `slide 1: the placeholder "[여기에 제목 입력]"`},
 		{"a.hwpx", zipOf("mimetype", "x"), "the file is damaged: it lacks the part Contents/section0.xml"},
 		{"a.xlsx", xlsx(`<row><c r="B7" t="e"><f>1/0</f><v>#DIV/0!</v></c></row>`), "cell S!B7 shows the error #DIV/0!"},
 		{"a.xlsx", xlsx(`<row><c><f>#REF!+1</f></c></row>`), "cell S!A1 has the error #REF!"},

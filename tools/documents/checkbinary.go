@@ -5,15 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	_ "image/gif" // the formats that inspectImage decodes
-	_ "image/jpeg"
-	_ "image/png"
 	"strings"
 
-	_ "golang.org/x/image/bmp"
-	_ "golang.org/x/image/webp"
-
+	"ax/internal/extract"
 	"ax/internal/office"
+	"ax/internal/pdf"
 )
 
 func openWhole(data []byte) (*office.Package, error) {
@@ -24,21 +20,19 @@ func openWhole(data []byte) (*office.Package, error) {
 	return pkg, pkg.Verify()
 }
 
-func (c *checker) inspectPackage(data []byte, read func(*office.Package) ([]office.Paragraph, error)) error {
+func (c *checker) inspectPackage(data []byte, kind string) error {
 	pkg, err := openWhole(data)
 	if err != nil {
 		return err
 	}
-	paragraphs, err := read(pkg)
-	if err == nil && len(paragraphs) == 0 {
-		return errors.New("the document has no text")
+	if found, _, err := pkg.Kind(); kind == "hwpx" && found != kind {
+		return errors.New("the file is damaged: it lacks the part Contents/section0.xml")
+	} else if err != nil {
+		return err
+	} else if found != kind {
+		return fmt.Errorf("the file is not a %s: it is a %s", kind, found)
 	}
-	for _, p := range paragraphs {
-		for _, found := range placeholders(p.Text, prose) {
-			c.reportPlaceholder(p.Where, found)
-		}
-	}
-	return err
+	return c.inspectDocument(data)
 }
 
 func (c *checker) inspectWorkbook(data []byte) error {
@@ -81,24 +75,29 @@ func (c *checker) inspectWorkbook(data []byte) error {
 	if !hasData {
 		return errors.New("the workbook has no rows of data")
 	}
+	for _, sheet := range book.Sheets {
+		c.document.Blocks = append(c.document.Blocks, extract.Block{Kind: extract.Heading, Role: extract.Title, Level: 1, Text: sheet.Name})
+	}
+	if len(c.sections) > 0 || c.wantsFigures {
+		return c.read(data)
+	}
 	return nil
 }
 
-// Readers look for a PDF's header and trailer this near to its ends.
-const pdfMargin = 1024
-
-func inspectPDF(data []byte) error {
-	if !bytes.Contains(data[:min(len(data), pdfMargin)], []byte("%PDF-")) {
+func (c *checker) inspectPDF(data []byte) error {
+	switch {
+	case !pdf.Is(data):
 		return errors.New("the file is not a PDF: it does not start with %PDF-")
-	}
-	data = bytes.TrimRight(data, "\x00 \r\n")
-	if tail := data[max(0, len(data)-pdfMargin):]; !bytes.Contains(tail, []byte("startxref")) || !bytes.Contains(tail, []byte("%%EOF")) {
+	case !pdf.IsWhole(data):
 		return errors.New("the PDF is cut short: its trailer is missing")
 	}
-	return nil
+	// A scan is a sound file, unless it was meant to have sections.
+	err := c.inspectDocument(data)
+	if (errors.Is(err, extract.ErrScanned) || errors.Is(err, extract.ErrNoCodes)) && len(c.sections) == 0 {
+		return nil
+	}
+	return err
 }
-
-const maxPixels = 200_000_000
 
 func inspectImage(data []byte, extension string) error {
 	config, format, err := image.DecodeConfig(bytes.NewReader(data))

@@ -44,6 +44,9 @@ func (c *checker) inspectText(data []byte, extension string) error {
 		line, counted = line+strings.Count(content[counted:found.at], "\n"), found.at
 		c.reportPlaceholder(fmt.Sprint("line ", line), found)
 	}
+	if kind == markup || extension == ".txt" {
+		return c.read(data)
+	}
 	return nil
 }
 

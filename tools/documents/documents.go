@@ -1,18 +1,18 @@
-// Package documents holds the tools that write and check documents.
+// Package documents holds the tools that write, read, edit and check documents.
 package documents
 
 import "ax/tools"
 
 // Tools lists the bucket.
 func Tools() []*tools.Tool {
-	return []*tools.Tool{
+	return append(readingTools(),
 		tools.New(tools.Spec{
 			Name: "xlsx_create", Bucket: "documents", Effect: tools.Write,
 			Description: "Write rows as a formatted Excel workbook.",
 		}, createWorkbook),
 		tools.New(tools.Spec{
 			Name: "document_check", Bucket: "documents", Effect: tools.Read,
-			Description: "Check that a file opens, is whole and has no placeholder left. No findings means it is fine.",
+			Description: "Check that a file opens, is whole and has no placeholder or empty section. No findings means it is fine.",
 		}, check),
-	}
+	)
 }
