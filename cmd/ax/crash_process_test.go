@@ -100,7 +100,7 @@ func (d *desk) start(args ...string) *process {
 	d.must(err)
 	defer writer.Close()
 	c := p.command
-	c.Dir, c.Stdout, c.Stderr, c.ExtraFiles = d.dir, &p.stdout, &p.stderr, []*os.File{writer}
+	c.Dir, c.Stdout, c.Stderr, c.ExtraFiles = d.dir, &p.stdout, &p.stderr, []*os.File{writer, writer} // the sandbox takes the first for itself
 	c.Env = append(c.Environ(), "AX_HOME="+d.home, "OLLAMA_HOST="+p.server.URL, "USER=tester", "GORACE=atexit_sleep_ms=0")
 	d.must(c.Start())
 	go func() {

@@ -76,13 +76,12 @@ func (s *step) start(spec process.Spec) (*process.Tree, error) {
 	if s.box != nil {
 		launch = s.box.Start
 	}
-	tree, err := launch(spec)
-	if err == nil {
+	spec.Announce = func(token string) {
 		s.output.mu.Lock()
 		defer s.output.mu.Unlock()
-		s.call.Spawned(tree.Token())
+		s.call.Spawned(token)
 	}
-	return tree, err
+	return launch(spec)
 }
 
 // connect makes a program's three standard files; a nil one is the null device.

@@ -137,6 +137,20 @@ func TestEndSurvivors(t *testing.T) {
 	}
 }
 
+func TestEndSurvivorsOfACrashInMidStart(t *testing.T) {
+	var tokens []string
+	dir := t.TempDir()
+	spec := process.Spec{Path: "/bin/sh", Args: []string{"sh", "-c", "sleep 100 & echo $! > pid; wait"}, Dir: dir, Env: os.Environ()}
+	spec.Announce = func(token string) { tokens = append(tokens, token) }
+	tree, err := process.Start(spec)
+	check(t, err)
+	defer process.End(tree)
+	child := pidIn(dir)
+	if shell.EndSurvivors(tokens[:1]); isAlive(t, child) {
+		t.Error("the token from before the start did not find it")
+	}
+}
+
 func BenchmarkProgram(b *testing.B) {
 	call, step := systemCall(b), request("/bin/true")
 	for b.Loop() {

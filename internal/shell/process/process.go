@@ -12,6 +12,11 @@ type Spec struct {
 	Env   []string    // all of it
 	Files [3]*os.File // nil is the null device
 	Extra *os.File    // if set, descriptor 3; not on Windows
+
+	Tethered bool // it must end if ax is killed, as on Windows every program does
+	// Announce, if set, is given tokens for [EndSurvivors]: one before the start, so that
+	// a crash at any moment leaves a way to find the program, and a surer one after it.
+	Announce func(token string)
 }
 
 // standardFiles fills the gaps in files. The caller closes null, which may be nil, after the start.

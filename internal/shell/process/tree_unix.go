@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -20,9 +21,14 @@ type Tree struct {
 	pid    int
 	birth  string // tells the leader from any other process with its number, also across a reboot
 	mark   string // a variable in the environment, which tells the session once its leader has gone
+
+	untether func() // nil unless it is tethered
 }
 
-var ownMark = sync.OnceValue(func() string { return "AX_PARENT_" + rand.Text()[:16] + "=1" })
+var (
+	markName = sync.OnceValue(func() string { return "AX_PARENT_" + rand.Text()[:16] })
+	starts   atomic.Int64
+)
 
 // Start starts a program.
 func Start(spec Spec) (*Tree, error) {
@@ -34,7 +40,12 @@ func Start(spec Spec) (*Tree, error) {
 	if spec.Extra != nil {
 		files = append(files, spec.Extra)
 	}
-	attributes := &os.ProcAttr{Dir: spec.Dir, Env: append(spec.Env, ownMark()), Files: files, Sys: &syscall.SysProcAttr{Setsid: true}}
+	tree := &Tree{birth: "unborn", mark: fmt.Sprintf("%s=%d.", markName(), starts.Add(1))}
+	if spec.Announce != nil {
+		spec.Announce(tree.Token())
+		defer func() { spec.Announce(tree.Token()) }()
+	}
+	attributes := &os.ProcAttr{Dir: spec.Dir, Env: append(spec.Env, tree.mark), Files: files, Sys: &syscall.SysProcAttr{Setsid: true}}
 	leader, err := os.StartProcess(spec.Path, spec.Args, attributes)
 	// A file just written is busy while another goroutine's child is between fork and exec.
 	for delay := time.Millisecond; errors.Is(err, syscall.ETXTBSY) && delay < time.Second; delay *= 2 {
@@ -44,7 +55,8 @@ func Start(spec Spec) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Tree{leader: leader, pid: leader.Pid, birth: describe(leader.Pid).birth, mark: ownMark()}, nil
+	tree.leader, tree.pid, tree.birth = leader, leader.Pid, describe(leader.Pid).birth
+	return tree, nil
 }
 
 // Token names the tree for [EndSurvivors].
@@ -68,12 +80,14 @@ func (t *Tree) Release() bool { return errors.Is(syscall.Kill(-t.pid, 0), syscal
 // EndSurvivors ends the trees that tokens name, as far as they are still there.
 func EndSurvivors(tokens []string) {
 	var trees []*Tree
+	born := map[string]bool{}
 	for _, token := range tokens {
 		var t Tree
-		if _, err := fmt.Sscan(token, &t.pid, &t.mark, &t.birth); err == nil && t.pid > 1 {
-			trees = append(trees, &t)
+		if _, err := fmt.Sscan(token, &t.pid, &t.mark, &t.birth); err == nil && (t.pid > 1 || t.pid == 0) {
+			trees, born[t.mark] = append(trees, &t), born[t.mark] || t.pid > 0
 		}
 	}
+	trees = slices.DeleteFunc(trees, func(t *Tree) bool { return t.pid == 0 && born[t.mark] })
 	End(trees...)
 }
 
@@ -127,7 +141,9 @@ func members(trees []*Tree, known map[int]string) (found []entry) {
 		}
 	}
 	for _, t := range trees {
-		if t.owns(sessions[t.pid]) {
+		if t.pid == 0 { // ax died while starting it
+			take(slices.DeleteFunc(slices.Clone(table), func(p entry) bool { return !t.marks(p) })...)
+		} else if t.owns(sessions[t.pid]) {
 			take(sessions[t.pid]...)
 		}
 	}
@@ -147,7 +163,7 @@ func (t *Tree) owns(session []entry) bool {
 	if i := slices.IndexFunc(session, func(p entry) bool { return p.pid == t.pid }); i >= 0 {
 		return session[i].birth == t.birth
 	}
-	return t.leader != nil || slices.ContainsFunc(session, func(p entry) bool {
-		return bytes.Contains(environmentOf(p.pid), []byte(t.mark))
-	})
+	return t.leader != nil || slices.ContainsFunc(session, t.marks)
 }
+
+func (t *Tree) marks(p entry) bool { return bytes.Contains(environmentOf(p.pid), []byte(t.mark)) }

@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -98,9 +97,6 @@ func enter(job windows.Handle, pid int) error {
 	}
 	return nil
 }
-
-// Token names the tree for [EndSurvivors].
-func (t *Tree) Token() string { return strconv.Itoa(t.leader.Pid) }
 
 // Wait waits for the program itself, and returns its status as a shell gives it.
 func (t *Tree) Wait() int {
