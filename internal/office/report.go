@@ -1,20 +1,19 @@
 package office
 
 import (
-	"archive/zip"
 	"bufio"
-	"compress/flate"
 	"context"
 	"encoding/xml"
 	"fmt"
 	"io"
 	"strings"
-	"time"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"ax/dsl/value"
 	"ax/engine/failure"
+	"ax/internal/document"
+	"ax/internal/office/opc"
 )
 
 // Report is a sheet to write: one table, with an optional title and totals row.
@@ -23,6 +22,7 @@ type Report struct {
 	Title   string
 	Columns []Column
 	Rows    [][]any // of nil, bool, int, float64, string, time.Time and Formula; none is longer than Columns
+	Charts  []ReportChart
 }
 
 // Column describes a column of a [Report].
@@ -85,12 +85,7 @@ func (r *Report) lastRow() int {
 	return r.headerRow() + len(r.Rows)
 }
 
-const (
-	mainNamespace     = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
-	relationNamespace = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-	relationsStart    = `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">`
-	xmlDeclaration    = `<?xml version="1.0" encoding="UTF-8" standalone="yes"?>` + "\n"
-)
+const mainNamespace = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 
 // partWriter writes a part's XML. It keeps its first error for Flush.
 type partWriter struct{ *bufio.Writer }
@@ -100,73 +95,45 @@ func (w partWriter) put(xml string) { _, _ = w.WriteString(xml) }
 // bookWriter holds what the sheets of a workbook share.
 type bookWriter struct {
 	reports []Report
+	mood    *document.Mood
+	charts  int
 	styles  styleSheet
 	texts   []string
 	textIDs map[string]int
 }
 
 // WriteWorkbook writes reports that passed [Validate] as an XLSX file. The same reports give the same bytes.
-func WriteWorkbook(ctx context.Context, w io.Writer, reports []Report) error {
-	b := &bookWriter{reports: reports, textIDs: map[string]int{}}
-	archive := zip.NewWriter(w)
-	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
-	var err error
-	out := partWriter{bufio.NewWriterSize(nil, 64<<10)}
-	part := func(name string, write func(partWriter)) {
-		if err != nil {
-			return
-		}
-		var file io.Writer
-		if file, err = archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)}); err != nil {
-			return
-		}
-		out.Reset(file)
-		out.put(xmlDeclaration)
-		if write(out); err == nil {
-			err = out.Flush()
-		}
+func WriteWorkbook(ctx context.Context, w io.Writer, reports []Report, mood *document.Mood) error {
+	const main = "xl/workbook.xml"
+	b := &bookWriter{reports: reports, mood: mood.OnPaper(), textIDs: map[string]int{}}
+	pkg := opc.NewWriter(w, main)
+	part := func(name, kind string, write func(partWriter)) {
+		pkg.Stream(name, "spreadsheetml."+kind, func(out *bufio.Writer) error {
+			write(partWriter{out})
+			return nil
+		})
 	}
-	part("[Content_Types].xml", b.writeContentTypes)
-	part("_rels/.rels", func(out partWriter) {
-		out.put(relationsStart + `<Relationship Id="rId1" Type="` + relationNamespace + `/officeDocument" Target="xl/workbook.xml"/></Relationships>`)
-	})
-	part("xl/workbook.xml", b.writeWorkbook)
-	part("xl/_rels/workbook.xml.rels", b.writeRelations)
+	part(main, "sheet.main", b.writeWorkbook)
+	var links opc.Links
 	for i := range reports {
-		part(fmt.Sprintf("xl/worksheets/sheet%d.xml", i+1), func(out partWriter) { err = b.writeSheet(ctx, out, i) })
+		links.Add("worksheet", strings.TrimPrefix(sheetPart(i+1), "xl/"))
+		pkg.Stream(sheetPart(i+1), "spreadsheetml.worksheet", func(out *bufio.Writer) error { return b.writeSheet(ctx, partWriter{out}, i) })
+		if len(reports[i].Charts) > 0 {
+			b.writeCharts(pkg, &reports[i], i+1)
+		}
 	}
-	part("xl/styles.xml", b.styles.write)
-	part("xl/sharedStrings.xml", b.writeTexts)
-	if err != nil {
-		return err
-	}
-	return archive.Close()
+	links.Add("styles", "styles.xml")
+	part("xl/styles.xml", "styles", func(out partWriter) { b.styles.write(out, b.mood) })
+	links.Add("sharedStrings", "sharedStrings.xml")
+	part("xl/sharedStrings.xml", "sharedStrings", b.writeTexts)
+	pkg.Link(main, &links)
+	return pkg.Close()
 }
 
-func (b *bookWriter) writeContentTypes(out partWriter) {
-	const override = `<Override PartName="/xl/%s.xml" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.%s+xml"/>`
-	out.put(`<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">` +
-		`<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>` +
-		`<Default Extension="xml" ContentType="application/xml"/>`)
-	fmt.Fprintf(out, override+override+override, "workbook", "sheet.main", "styles", "styles", "sharedStrings", "sharedStrings")
-	for i := range b.reports {
-		fmt.Fprintf(out, override, fmt.Sprint("worksheets/sheet", i+1), "worksheet")
-	}
-	out.put(`</Types>`)
-}
-
-func (b *bookWriter) writeRelations(out partWriter) {
-	const link = `<Relationship Id="rId%d" Type="` + relationNamespace + `/%s" Target="%s.xml"/>`
-	out.put(relationsStart)
-	for i := range b.reports {
-		fmt.Fprintf(out, link, i+1, "worksheet", fmt.Sprint("worksheets/sheet", i+1))
-	}
-	n := len(b.reports)
-	fmt.Fprintf(out, link+link+`</Relationships>`, n+1, "styles", "styles", n+2, "sharedStrings", "sharedStrings")
-}
+func sheetPart(number int) string { return fmt.Sprintf("xl/worksheets/sheet%d.xml", number) }
 
 func (b *bookWriter) writeWorkbook(out partWriter) {
-	out.put(`<workbook xmlns="` + mainNamespace + `" xmlns:r="` + relationNamespace + `"><bookViews><workbookView/></bookViews><sheets>`)
+	out.put(`<workbook xmlns="` + mainNamespace + `" xmlns:r="` + opc.Relation + `"><bookViews><workbookView/></bookViews><sheets>`)
 	for i, r := range b.reports {
 		fmt.Fprintf(out, `<sheet name="%s" sheetId="%d" r:id="rId%[2]d"/>`, escape(r.Name), i+1)
 	}

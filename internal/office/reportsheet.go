@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ax/engine/failure"
+	"ax/internal/office/opc"
 )
 
 // sheetWriter writes one report. Elements go in the order of ECMA-376's CT_Worksheet, which Excel insists on.
@@ -42,16 +43,19 @@ func (b *bookWriter) writeSheet(ctx context.Context, out partWriter, index int) 
 			return err
 		}
 	}
-	orientation := "portrait"
-	if width > portraitWidth {
+	orientation, charts := "portrait", ""
+	if len(s.Charts) > 0 {
+		charts = `<drawing xmlns:r="` + opc.Relation + `" r:id="rId1"/>`
+	}
+	if width > portraitWidth || charts != "" {
 		orientation = "landscape"
 	}
 	_, err := fmt.Fprintf(out, `</sheetData><autoFilter ref="A%d:%s%d"/>`+
 		`<pageMargins left="0.6" right="0.6" top="0.75" bottom="0.75" header="0.3" footer="0.3"/>`+
 		`<pageSetup paperSize="9" fitToHeight="0" orientation="%s"/>`+
 		`<headerFooter><oddFooter>&amp;C&amp;P / &amp;N</oddFooter></headerFooter>`+
-		`<ignoredErrors><ignoredError sqref="A1:%[2]s%[3]d" numberStoredAsText="1"/></ignoredErrors></worksheet>`,
-		header, last, header+len(s.Rows), orientation)
+		`<ignoredErrors><ignoredError sqref="A1:%[2]s%[3]d" numberStoredAsText="1"/></ignoredErrors>%[5]s</worksheet>`,
+		header, last, header+len(s.Rows), orientation, charts)
 	return err
 }
 

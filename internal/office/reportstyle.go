@@ -3,6 +3,8 @@ package office
 import (
 	"fmt"
 	"slices"
+
+	"ax/internal/document"
 )
 
 // role is a row's part in a report. It is also the index of its font.
@@ -32,25 +34,35 @@ func (s *styleSheet) id(wanted style) int {
 	return slices.Index(s.used, wanted) + 1
 }
 
-// Malgun Gothic comes with every Windows and has both Hangul and Latin letters.
-const (
-	fontFace = `<name val="Malgun Gothic"/><family val="2"/><charset val="129"/></font>`
-	palette  = `<fonts count="4">` +
-		`<font><sz val="10"/><color rgb="FF222222"/>` + fontFace +
-		`<font><b/><sz val="10"/><color rgb="FFFFFFFF"/>` + fontFace +
-		`<font><b/><sz val="10"/><color rgb="FF1F3864"/>` + fontFace +
-		`<font><b/><sz val="15"/><color rgb="FF1F3864"/>` + fontFace +
-		`</fonts><fills count="4"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill>` +
-		`<fill><patternFill patternType="solid"><fgColor rgb="FF1F3864"/></patternFill></fill>` +
-		`<fill><patternFill patternType="solid"><fgColor rgb="FFE9EEF7"/></patternFill></fill>` +
-		`</fills><borders count="3"><border><left/><right/><top/><bottom/><diagonal/></border>` +
-		`<border><left/><right/><top/><bottom style="thin"><color rgb="FFD9DEE7"/></bottom><diagonal/></border>` +
-		`<border><left/><right/><top style="thin"><color rgb="FF1F3864"/></top><bottom style="medium"><color rgb="FF1F3864"/></bottom><diagonal/></border>` +
-		`</borders>`
-	firstCustomFormat = 164
-)
+const firstCustomFormat = 164
 
-func (s *styleSheet) write(out partWriter) {
+// palette is the fonts, fills and borders of a mood.
+func palette(mood *document.Mood) string {
+	// The Korean fonts come with Windows, and have Latin letters too.
+	font := func(weight string, size int, color document.Color, typeface document.Typeface) string {
+		return fmt.Sprintf(`<font>%s<sz val="%d"/><color rgb="FF%s"/><name val="%s"/><family val="2"/><charset val="129"/></font>`, weight, size, color, typeface.Korean)
+	}
+	fill := func(color document.Color) string {
+		return `<fill><patternFill patternType="solid"><fgColor rgb="FF` + string(color) + `"/></patternFill></fill>`
+	}
+	edge := func(side, weight string, color document.Color) string {
+		return fmt.Sprintf(`<%s style="%s"><color rgb="FF%s"/></%[1]s>`, side, weight, color)
+	}
+	headerFill, headerText := mood.HeaderColors()
+	sides := `<left/><right/>`
+	if mood.Table == document.Boxed {
+		sides = edge("left", "thin", mood.Line) + edge("right", "thin", mood.Line)
+	}
+	return `<fonts count="4">` + font("", 10, mood.Text, mood.Body) + font("<b/>", 10, headerText, mood.Body) +
+		font("<b/>", 10, mood.Primary, mood.Body) + font("<b/>", 15, mood.Primary, mood.Headings) +
+		`</fonts><fills count="4"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill>` +
+		fill(headerFill) + fill(mood.Surface) + `</fills><borders count="4"><border><left/><right/><top/><bottom/><diagonal/></border>` +
+		`<border>` + sides + `<top/>` + edge("bottom", "thin", mood.Line) + `<diagonal/></border>` +
+		`<border>` + sides + edge("top", "thin", mood.Band) + edge("bottom", "medium", mood.Band) + `<diagonal/></border>` +
+		`<border>` + sides + `<top/>` + edge("bottom", "medium", mood.Accent) + `<diagonal/></border></borders>`
+}
+
+func (s *styleSheet) write(out partWriter, mood *document.Mood) {
 	var formats []string
 	for _, used := range s.used {
 		if used.format != "" && !slices.Contains(formats, used.format) {
@@ -66,8 +78,9 @@ func (s *styleSheet) write(out partWriter) {
 		out.put(`</numFmts>`)
 	}
 	const plain = `<xf numFmtId="0" fontId="0" fillId="0" borderId="0"`
-	fmt.Fprintf(out, palette+`<cellStyleXfs count="1">`+plain+`/></cellStyleXfs><cellXfs count="%d">`+plain+` xfId="0"/>`, len(s.used)+1)
-	fills, borders := [4]int{headerRole: 2, totalRole: 3}, [4]int{bodyRole: 1, totalRole: 2}
+	out.put(palette(mood))
+	fmt.Fprintf(out, `<cellStyleXfs count="1">`+plain+`/></cellStyleXfs><cellXfs count="%d">`+plain+` xfId="0"/>`, len(s.used)+1)
+	fills, borders := [4]int{headerRole: 2, totalRole: 3}, [4]int{bodyRole: 1, totalRole: 2, headerRole: 3}
 	for _, used := range s.used {
 		format, indent := 0, 1
 		if used.format != "" {

@@ -5,7 +5,7 @@ import "ax/tools"
 
 // Tools lists the bucket.
 func Tools() []*tools.Tool {
-	return append(readingTools(),
+	return append(append(createTools(), readingTools()...),
 		tools.New(tools.Spec{
 			Name: "xlsx_create", Bucket: "documents", Effect: tools.Write,
 			Description: "Write rows as a formatted Excel workbook.",

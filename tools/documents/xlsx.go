@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 
 	"ax/dsl/value"
 	"ax/engine/failure"
+	"ax/internal/document"
 	"ax/internal/office"
 	"ax/internal/table"
 	"ax/tools"
@@ -26,6 +26,7 @@ type sheetArgs struct {
 	Title   string            `json:"title,omitempty"`
 	Totals  any               `json:"totals,omitempty" doc:"true, or the columns to sum"`
 	Formats map[string]string `json:"formats,omitempty" doc:"{column: Excel format such as 0.0%}"`
+	Charts  []chartSpec       `json:"charts,omitempty"`
 }
 
 type workbookArgs struct {
@@ -33,6 +34,7 @@ type workbookArgs struct {
 	sheetArgs
 	Sheets   []sheetArgs `json:"sheets,omitempty" doc:"for several sheets"`
 	Formulas bool        `json:"formulas,omitempty" doc:"calculate text that starts with ="`
+	moodArg
 }
 
 type workbookResult struct {
@@ -45,20 +47,21 @@ func invalid(format string, args ...any) error { return failure.New(failure.Inpu
 
 func createWorkbook(ctx context.Context, call *tools.Call, args workbookArgs) (*workbookResult, error) {
 	sheets := args.Sheets
+	if err := requireExtension(args.Path, ".xlsx"); err != nil {
+		return nil, err
+	}
 	switch {
-	case !strings.EqualFold(filepath.Ext(args.Path), ".xlsx"):
-		return nil, invalid("path: %q must end in .xlsx, or Excel will not open it", args.Path)
 	case len(sheets) == 0:
 		sheets = []sheetArgs{args.sheetArgs}
 	case !reflect.ValueOf(args.sheetArgs).IsZero():
-		return nil, invalid("with sheets, give rows, columns, sheet, title, totals and formats inside each of them")
+		return nil, invalid("with sheets, give rows, columns, sheet, title, totals, formats and charts inside each of them")
 	}
 	result := &workbookResult{Path: call.Rel(args.Path)}
 	reports := make([]office.Report, len(sheets))
 	for i, sheet := range sheets {
 		sheet.Sheet = cmp.Or(sheet.Sheet, fmt.Sprint("Sheet", i+1))
 		var err error
-		if reports[i], err = sheet.report(args.Formulas); err != nil {
+		if reports[i], err = sheet.report(ctx, args.Formulas); err != nil {
 			return nil, fmt.Errorf("sheet %q: %w", sheet.Sheet, err)
 		}
 		result.Sheets, result.Count = append(result.Sheets, sheet.Sheet), result.Count+len(reports[i].Rows)
@@ -66,13 +69,13 @@ func createWorkbook(ctx context.Context, call *tools.Call, args workbookArgs) (*
 	if err := office.Validate(reports); err != nil {
 		return nil, err
 	}
-	if err := call.WriteFile(args.Path, func(w io.Writer) error { return office.WriteWorkbook(ctx, w, reports) }); err != nil {
+	if err := call.WriteFile(args.Path, func(w io.Writer) error { return office.WriteWorkbook(ctx, w, reports, args.mood()) }); err != nil {
 		return nil, err
 	}
 	return result, nil
 }
 
-func (s sheetArgs) report(formulas bool) (office.Report, error) {
+func (s sheetArgs) report(ctx context.Context, formulas bool) (office.Report, error) {
 	r := office.Report{Name: s.Sheet, Title: s.Title}
 	names, rows, err := s.grid()
 	if err != nil {
@@ -98,6 +101,9 @@ func (s sheetArgs) report(formulas bool) (office.Report, error) {
 			return r, invalid("formats: %q is not an Excel format such as #,##0, 0.0%% or yyyy-mm-dd", format)
 		}
 		r.Columns[index].Format = format
+	}
+	if r.Charts, err = sheetCharts(ctx, s.Charts, names, rows); err != nil {
+		return r, fmt.Errorf("charts: %w", err)
 	}
 	return r, addTotals(&r, names, s.Totals)
 }
@@ -243,7 +249,7 @@ func addTotals(r *office.Report, names []string, totals any) error {
 	}
 	if free := slices.IndexFunc(r.Columns, func(c office.Column) bool { return c.Total == nil }); free >= 0 {
 		r.Columns[free].Total = "Total"
-		if strings.ContainsFunc(r.Title+strings.Join(names, ""), func(r rune) bool { return unicode.Is(unicode.Hangul, r) }) {
+		if document.HasHangul(r.Title + strings.Join(names, "")) {
 			r.Columns[free].Total = "합계"
 		}
 	}
