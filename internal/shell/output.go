@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"sync"
@@ -30,6 +31,8 @@ const (
 type output struct {
 	call  *tools.Call
 	abort context.CancelCauseFunc
+
+	background io.Writer // see [Request]
 
 	mu             sync.Mutex // also held for every word to the run, which so hears from one goroutine at a time
 	stdout, stderr stream
@@ -61,6 +64,9 @@ func (s *stream) Write(p []byte) (int, error) {
 	defer s.mu.Unlock()
 	if s.closed || s.err != nil {
 		return 0, cmp.Or(s.err, errStepOver)
+	}
+	if s.background != nil {
+		return s.background.Write(p)
 	}
 	if s.err = s.keep(p); s.err != nil {
 		s.abort(s.err)

@@ -72,6 +72,7 @@ func (s *step) start(spec process.Spec) (*process.Tree, error) {
 	if err := s.touchOnce(); err != nil {
 		return nil, err
 	}
+	spec.Tethered = s.output.background != nil
 	launch := process.Start
 	if s.box != nil {
 		launch = s.box.Start

@@ -31,6 +31,8 @@ type Request struct {
 	Parts  []string // the script's text around its holes
 	Values []any    // one for each hole
 	Stdin  string
+	// Background, if set, takes both streams in place of the result, and the programs end even if ax is killed.
+	Background io.Writer
 }
 
 // Result is what a script left. Stdout and Stderr are text without its final
@@ -98,6 +100,7 @@ func Run(ctx context.Context, call *tools.Call, request Request) (*Result, error
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	s := &step{call: call, program: program, abort: abort, output: newOutput(call, abort, secret.In(ctx).Stream())}
+	s.output.background = request.Background
 
 	if call.Confine != nil {
 		if s.box, err = sandbox.Open(*call.Confine); err != nil {

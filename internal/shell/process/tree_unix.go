@@ -56,6 +56,15 @@ func Start(spec Spec) (*Tree, error) {
 		return nil, err
 	}
 	tree.leader, tree.pid, tree.birth = leader, leader.Pid, describe(leader.Pid).birth
+	if spec.Tethered {
+		release, err := tether(tree.pid)
+		if err != nil {
+			End(tree)
+			tree.Wait()
+			return nil, err
+		}
+		tree.untether = sync.OnceFunc(release)
+	}
 	return tree, nil
 }
 
@@ -75,7 +84,13 @@ func (t *Tree) Wait() int {
 }
 
 // Release lets go of a tree after Wait if nothing of it is left. Otherwise it is for [End].
-func (t *Tree) Release() bool { return errors.Is(syscall.Kill(-t.pid, 0), syscall.ESRCH) }
+func (t *Tree) Release() bool {
+	gone := errors.Is(syscall.Kill(-t.pid, 0), syscall.ESRCH)
+	if gone && t.untether != nil {
+		t.untether()
+	}
+	return gone
+}
 
 // EndSurvivors ends the trees that tokens name, as far as they are still there.
 func EndSurvivors(tokens []string) {
@@ -96,6 +111,11 @@ func End(trees ...*Tree) {
 	const grace, patience = 300 * time.Millisecond, time.Second
 	if len(trees) == 0 {
 		return
+	}
+	for _, t := range trees {
+		if t.untether != nil {
+			defer t.untether()
+		}
 	}
 	start := time.Now()
 	known := map[int]string{}
