@@ -12,6 +12,8 @@ import (
 type Column struct {
 	Name     string
 	KeepText bool // set before the survey, to leave the cells as they are written
+	// Mixed, set before the survey, keeps a column of numbers or dates typed despite stray cells, which stay text.
+	Mixed bool
 
 	table *Table
 	index int
@@ -28,14 +30,14 @@ type misfit struct {
 }
 
 func (m *misfit) keepFirst(line int, text string) {
-	if m.line == 0 {
+	if m.line == 0 || line < m.line {
 		*m = misfit{line, value.Shorten(text, 40)}
 	}
 }
 
 // readings tallies cells that can be read in two ways, as 1.200 and 01/02/2026 can.
 type readings struct {
-	against    [2]misfit // the first cell that cannot be read in each way
+	against    [2]misfit // the first cell that can be read only in the other way
 	neither    misfit
 	both       misfit // the first cell whose two readings differ
 	fits       int    // cells with any reading
@@ -43,14 +45,14 @@ type readings struct {
 }
 
 func (r *readings) add(line int, text string, ok [2]bool, differ bool) {
+	if ok == [2]bool{} {
+		r.neither.keepFirst(line, text)
+		return
+	}
 	for style, fits := range ok {
 		if !fits {
 			r.against[style].keepFirst(line, text)
 		}
-	}
-	if ok == [2]bool{} {
-		r.neither.keepFirst(line, text)
-		return
 	}
 	r.fits++
 	if ok[0] != ok[1] {
@@ -75,8 +77,8 @@ type profile struct {
 	months         int  // cells such as 2026.10
 	booleans       int
 	literal        bool
-	formula        misfit  // the first that has no result
-	sum, last      float64 // of its numbers, roughly
+	formula        misfit     // the first that has no result
+	sums           [2]float64 // of its numbers in each style, roughly
 	addends        int
 }
 
@@ -92,8 +94,10 @@ func (c *Column) add(line int, cell Cell) {
 	if c.filled <= patience || c.numbers.fits > 0 {
 		n := readNumber(cell)
 		c.numbers.add(line, cell.Text, n.ok, n.as[pointStyle] != n.as[commaStyle])
-		if c.last = n.either().Float(); c.last != 0 {
-			c.sum, c.addends = c.sum+c.last, c.addends+1
+		if n.either().digits != 0 && !cell.Repeat {
+			c.sums[pointStyle] += n.as[pointStyle].Float()
+			c.sums[commaStyle] += n.as[commaStyle].Float()
+			c.addends++
 		}
 		c.identifier = c.identifier || n.identifier
 		for style, d := range n.as {
@@ -124,7 +128,7 @@ func (c *Column) settle() (err error) {
 	case c.KeepText || c.literal || c.filled == 0:
 	case c.booleans == c.filled:
 		c.kind = value.Bool
-	case c.numbers.neither.line == 0:
+	case c.numbers.neither.line == 0, c.Mixed && c.IsMostlyNumbers() && c.formula.line == 0:
 		if c.identifier || c.months == c.filled || c.otherUnit.line > 0 || !c.numbers.allows(pointStyle) && !c.numbers.allows(commaStyle) {
 			return nil
 		}
@@ -133,7 +137,7 @@ func (c *Column) settle() (err error) {
 		} else {
 			c.kind = value.Int
 		}
-	case c.dates.neither.line == 0:
+	case c.dates.neither.line == 0, c.Mixed && c.dates.fits*2 >= c.filled:
 		c.kind = value.Date
 		c.style, err = c.dateStyle()
 	}
@@ -228,6 +232,9 @@ func (c *Column) RequireDates() error {
 
 // noteStray explains a column that is text because of a few cells.
 func (c *Column) noteStray() {
+	if stray := c.stray(); stray.line > 0 {
+		c.table.note("%v", c.errorAt(stray, "is text, unlike most of the column"))
+	}
 	if c.kind != value.String || c.KeepText || c.identifier || c.filled == 0 {
 		return
 	}
@@ -239,6 +246,20 @@ func (c *Column) noteStray() {
 		c.table.note("column %q is text, because of %v", c.Name, err)
 	}
 }
+
+// stray is the first cell of a [Column.Mixed] column that is not of its type.
+func (c *Column) stray() misfit {
+	switch {
+	case c.IsNumeric():
+		return c.numbers.neither
+	case c.kind == value.Date:
+		return c.dates.neither
+	}
+	return misfit{}
+}
+
+// Kind is the column's type: Int, Number, Date, Bool or String.
+func (c *Column) Kind() value.Kind { return c.kind }
 
 // IsNumeric reports whether the column's values are numbers.
 func (c *Column) IsNumeric() bool { return c.kind == value.Int || c.kind == value.Number }
@@ -255,12 +276,16 @@ func (c *Column) Value(cell Cell) any {
 		return nil
 	}
 	switch c.kind {
-	case value.Int:
-		return c.Number(cell).Value()
-	case value.Number:
-		return c.Number(cell).Float()
+	case value.Int, value.Number:
+		if n := readNumber(cell); n.ok[c.style] && c.kind == value.Int {
+			return n.as[c.style].Value()
+		} else if n.ok[c.style] {
+			return n.as[c.style].Float()
+		}
 	case value.Date:
-		return readDate(cell.Text, true).as[c.style]
+		if d := readDate(cell.Text, c.table.options.Dates != ""); d.ok[c.style] {
+			return d.as[c.style]
+		}
 	case value.Bool:
 		return strings.EqualFold(cell.Text, "true")
 	}

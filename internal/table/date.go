@@ -17,6 +17,15 @@ type date struct {
 	ok [2]bool
 }
 
+// ParseDate reads a date as a cell may spell it, unless it could mean two days.
+func ParseDate(text string) (time.Time, bool) {
+	d := readDate(spelledCell(text).Text, false)
+	if !d.ok[dayFirst] {
+		return d.as[monthFirst], d.ok[monthFirst]
+	}
+	return d.as[dayFirst], !d.ok[monthFirst] || d.as[dayFirst].Equal(d.as[monthFirst])
+}
+
 // cursor reads a date piece by piece. Each piece may have spaces before it.
 type cursor struct{ rest string }
 

@@ -22,6 +22,15 @@ func DecimalOf(v any) (Decimal, bool) {
 	return n.as[pointStyle], ok && n.ok[pointStyle]
 }
 
+// ParseDecimal reads a number as a cell may spell it, with the point as its decimal mark.
+func ParseDecimal(text string) (Decimal, bool) {
+	n := readNumber(spelledCell(text))
+	return n.as[pointStyle], n.ok[pointStyle]
+}
+
+// Negated is -d.
+func (d Decimal) Negated() Decimal { return Decimal{-d.digits, d.exponent} }
+
 // shift multiplies by a power of ten, and brings the exponent as near to 0 as it can.
 func (d Decimal) shift(places int) Decimal {
 	d.exponent += places
@@ -36,11 +45,14 @@ func (d Decimal) shift(places int) Decimal {
 
 // Float is the nearest float64.
 func (d Decimal) Float() float64 {
+	if d.exponent == 0 {
+		return float64(d.digits)
+	}
 	// Both operands are exact, so the one division rounds correctly.
 	if d.exponent <= 0 && d.exponent >= -22 && d.digits < 1<<53 && d.digits > -1<<53 {
 		return float64(d.digits) / math.Pow10(-d.exponent)
 	}
-	f, _ := d.rat().Float64()
+	f, _ := d.Rat().Float64()
 	return f
 }
 
@@ -52,7 +64,8 @@ func (d Decimal) Value() any {
 	return d.Float()
 }
 
-func (d Decimal) rat() *big.Rat {
+// Rat is the exact value.
+func (d Decimal) Rat() *big.Rat {
 	power := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(max(d.exponent, -d.exponent))), nil)
 	if d.exponent < 0 {
 		return new(big.Rat).SetFrac(big.NewInt(d.digits), power)
@@ -80,7 +93,7 @@ func (s *Sum) Add(d Decimal) {
 		if s.overflow == nil {
 			s.overflow = new(big.Rat)
 		}
-		s.overflow.Add(s.overflow, part.rat())
+		s.overflow.Add(s.overflow, part.Rat())
 		*part = d
 		return
 	}
@@ -100,7 +113,7 @@ func (s *Sum) Over(count int) any {
 		total.Set(s.overflow)
 	}
 	for _, part := range s.parts {
-		total.Add(total, part.rat())
+		total.Add(total, part.Rat())
 	}
 	if total.Quo(total, big.NewRat(int64(count), 1)); total.IsInt() && total.Num().IsInt64() {
 		return int(total.Num().Int64())

@@ -2,14 +2,11 @@ package table
 
 import (
 	"context"
-	"errors"
+	"encoding/json"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"ax/dsl/value"
 	"ax/engine/failure"
@@ -23,24 +20,9 @@ func isJSON(content string) bool {
 
 // openJSON reads a list of maps or of lists, a map that holds such a list, or one map after another.
 func (t *Table) openJSON(content string) error {
-	var values []any
-	for decoder := jsontext.NewDecoder(strings.NewReader(content), jsontext.AllowDuplicateNames(true)); ; {
-		raw, err := decoder.ReadValue()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-			line := strings.Count(content[:min(int(syntax.ByteOffset), len(content))], "\n") + 1
-			return t.Errorf(line, "not valid JSON: %v", syntax.Err)
-		}
-		if err != nil {
-			return err
-		}
-		v, err := value.ParseJSON(raw)
-		if err != nil {
-			return err
-		}
-		values = append(values, v)
+	values, err := ParseJSON(t.ctx, content)
+	if err != nil {
+		return err
 	}
 	if len(values) == 1 {
 		list, err := t.findList(values[0])
@@ -128,7 +110,10 @@ func (t *Table) openValues(rows []any, textKind cellKind) error {
 }
 
 func cellOf(v any, textKind cellKind) (Cell, error) {
-	text, err := value.Text(v)
+	if n, ok := v.(json.Number); ok {
+		return Cell{Text: string(n), kind: stored}, nil
+	}
+	text, err := value.Text(Plain(v))
 	switch v := v.(type) {
 	case int, float64:
 		return Cell{Text: text, kind: stored}, nil

@@ -58,9 +58,12 @@ func Names(columns []*Column) []string {
 	return names
 }
 
+// Columns lists the columns that the first rows show.
+func (t *Table) Columns() []*Column { return t.columns[min(t.origin, len(t.columns)):] }
+
 // Find returns the column that name means.
 func (t *Table) Find(name string) (*Column, error) {
-	columns := t.columns[min(t.origin, len(t.columns)):]
+	columns := t.Columns()
 	index, err := Match(name, Names(columns))
 	if err != nil {
 		return nil, err

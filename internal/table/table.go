@@ -1,4 +1,4 @@
-// Package table is the one reader of tables: CSV, TSV, XLSX, JSON and values in memory.
+// Package table is the one reader of tables: CSV, TSV, XLSX, JSON, SQLite and values in memory.
 //
 // Each format only yields rows of cells. Finding the header, leaving out totals
 // and typing the columns are done once for all of them, so that a table reads
@@ -55,9 +55,10 @@ type Table struct {
 	unit      string // what line numbers count: "line", "row" or "item"
 	separator byte   // 0 unless it is CSV
 	layout
-	columns []*Column    // by place in the row, blank ones too
-	left    map[int]bool // lines that are not data
-	doubt   *suspect     // a row of which the label and the numbers disagree on whether it is a total
+	columns   []*Column    // by place in the row, blank ones too
+	left      map[int]bool // lines that are not data
+	firstLeft int          // saves a look-up a row above a table's one total
+	doubt     *suspect     // a row of which the label and the numbers disagree on whether it is a total
 }
 
 // Load reads a whole file, within the limit of size.
@@ -77,6 +78,7 @@ func Load(file fs.File) ([]byte, error) {
 }
 
 // Open reads a file's table. The content decides the format, since names such as .xls often lie.
+// The table keeps data, which must not change afterwards.
 func Open(ctx context.Context, name string, data []byte, options Options) (*Table, error) {
 	t := &Table{ctx: ctx, options: options, unit: "line"}
 	if err := office.Locked(data); err != nil {
@@ -85,7 +87,10 @@ func Open(ctx context.Context, name string, data []byte, options Options) (*Tabl
 	if office.IsZip(data) || office.IsCompound(data) {
 		return t, t.openWorkbook(data)
 	}
-	content, _, err := text.DecodeAs(data, options.Encoding)
+	if IsDatabase(data) {
+		return t, t.openDatabase(data)
+	}
+	content, _, err := text.View(data, options.Encoding)
 	if err != nil {
 		return nil, err
 	}
@@ -132,72 +137,12 @@ func (t *Table) Each(visit func(line int, row []Cell) error) error {
 		if count++; count%4096 == 0 {
 			failed = t.ctx.Err()
 		}
-		if failed == nil && line > t.headerLine && !t.left[line] {
+		if failed == nil && line > t.headerLine && (line < t.firstLeft || !t.left[line]) {
 			failed = visit(line, row)
 		}
 		return failed == nil
 	})
 	return errors.Join(err, failed)
-}
-
-// Survey walks the rows to find which are data, and to type the wanted columns; with nil, all of them.
-// It returns the columns that have a name or a value.
-func (t *Table) Survey(wanted []*Column) ([]*Column, error) {
-	suspects, err := t.profile(wanted)
-	if err == nil && len(suspects) > 0 {
-		if err = t.leaveOut(suspects); err == nil && len(t.left) > 0 {
-			_, err = t.profile(wanted)
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	var present []*Column
-	for _, c := range t.columns {
-		if c.wanted {
-			if err := c.settle(); err != nil {
-				return nil, err
-			}
-		}
-		if c.named || c.filled > 0 {
-			present = append(present, c)
-		}
-	}
-	return present, nil
-}
-
-// profile tallies the cells of each wanted column, and returns the rows that may not be data.
-func (t *Table) profile(wanted []*Column) ([]suspect, error) {
-	for _, c := range t.columns {
-		c.profile = profile{wanted: wanted == nil || slices.Contains(wanted, c)}
-	}
-	var suspects []suspect
-	var previous []Cell
-	last := 0
-	err := t.Each(func(line int, row []Cell) error {
-		if err := t.checkLength(line, row); err != nil {
-			return err
-		}
-		for len(t.columns) < len(row) {
-			t.addColumn("").wanted = wanted == nil
-		}
-		for i, cell := range row {
-			if c := t.columns[i]; c.wanted && cell.Text != "" {
-				c.add(line, cell)
-			}
-		}
-		if kind, label := t.suspicion(row, previous); kind != ordinary {
-			suspects = append(suspects, suspect{misfit{line, label}, kind})
-		}
-		previous, last = append(previous[:0], row...), line
-		return nil
-	})
-	if last > 0 && (len(suspects) == 0 || suspects[len(suspects)-1].line != last) {
-		if kind := t.lastRowSuspicion(previous); kind != ordinary {
-			suspects = append(suspects, suspect{misfit{last, value.Shorten(firstText(previous), 40)}, kind})
-		}
-	}
-	return suspects, err
 }
 
 // Rows returns at most limit rows as maps that share their keys, and how many rows there are in all.
@@ -212,21 +157,32 @@ func (t *Table) Rows(columns []*Column, limit int) ([]value.Map, int, error) {
 		if count*len(columns) > MaxCells {
 			return failure.New(failure.Limit, "the table has more than the limit of %d cells: set limit, or use data_pivot", MaxCells)
 		}
-		values := make([]any, len(columns))
-		for i, c := range columns {
-			// A merged amount counts once, but the first column labels its rows.
-			if cell := c.Cell(row); i == 0 || !cell.Repeat || !c.IsNumeric() {
-				values[i] = c.Value(cell)
-			}
-		}
-		rows = append(rows, keys.Map(values...))
+		rows = append(rows, keys.Map(AppendValues(make([]any, 0, len(columns)), columns, row)...))
 		return nil
 	})
+	t.NoteDoubts(columns)
+	return rows, count, err
+}
+
+// AppendValues appends the columns' values in a row.
+func AppendValues(values []any, columns []*Column, row []Cell) []any {
+	for _, c := range columns {
+		// A merged amount counts once, but the first column labels its rows.
+		if cell := c.Cell(row); c.index == c.table.origin || !cell.Repeat || !c.IsNumeric() {
+			values = append(values, c.Value(cell))
+		} else {
+			values = append(values, nil)
+		}
+	}
+	return values
+}
+
+// NoteDoubts adds to the notes a row that may be a total, and the stray cells of columns.
+func (t *Table) NoteDoubts(columns []*Column) {
 	if t.doubt != nil {
 		t.note("kept a row that may be a total: %v", t.RequireNoDoubt())
 	}
 	for _, c := range columns {
 		c.noteStray()
 	}
-	return rows, count, err
 }

@@ -25,6 +25,7 @@ const (
 type suspect struct {
 	misfit
 	kind suspicion
+	row  []Cell
 }
 
 // labelCells is how far into a row a total's label may stand.
@@ -130,8 +131,10 @@ func (t *Table) lastRowSuspicion(row []Cell) suspicion {
 		return perhapsTotal
 	}
 	for _, c := range t.columns {
-		if c.addends > telltaleAddends && math.Abs(c.sum-2*c.last) <= 1e-9*math.Abs(c.sum) {
-			return unlabelledSum
+		for style, last := range readNumber(c.Cell(row)).as {
+			if sum := c.sums[style]; c.addends >= telltaleAddends && sum != 0 && math.Abs(sum-last.Float()) <= 1e-9*math.Abs(sum) {
+				return unlabelledSum
+			}
 		}
 	}
 	return ordinary
@@ -143,20 +146,24 @@ type runningSums struct {
 	sums [][2]float64
 }
 
+// at is 0 for a column that had not begun by then.
+func (r runningSums) at(column, style int) float64 {
+	if column < len(r.sums) {
+		return r.sums[column][style]
+	}
+	return 0
+}
+
 // A total may cover this many subtotals, besides the whole table.
 const maxNestedTotals = 64
 
-// sumUp returns the suspects' rows, and the sums at the start, at each suspect and at the end.
-func (t *Table) sumUp(suspects []suspect) (rows [][]Cell, marks []runningSums, err error) {
-	if len(suspects)*len(t.columns) > MaxCells {
-		return nil, nil, t.Errorf(suspects[0].line, "this and %d more rows look like totals: remove them", len(suspects)-1)
-	}
+// sumUp returns the sums of every column of numbers at the start, at each suspect and at the end.
+func (t *Table) sumUp(suspects []suspect) (marks []runningSums, err error) {
 	running := runningSums{sums: make([][2]float64, len(t.columns))}
 	mark := func() { marks = append(marks, runningSums{running.rows, slices.Clone(running.sums)}) }
 	mark()
 	err = t.Each(func(line int, row []Cell) error {
-		if len(rows) < len(suspects) && suspects[len(rows)].line == line {
-			rows = append(rows, slices.Clone(row))
+		if met := len(marks) - 1; met < len(suspects) && suspects[met].line == line {
 			mark()
 			return nil
 		}
@@ -171,24 +178,34 @@ func (t *Table) sumUp(suspects []suspect) (rows [][]Cell, marks []runningSums, e
 		return nil
 	})
 	mark()
-	return rows, marks, err
+	return marks, err
 }
 
-// leaveOut decides which suspects are not data. A total must prove itself: its numbers
-// are the sums since an earlier total or the start, up to the next total, or of the whole table.
-func (t *Table) leaveOut(suspects []suspect) error {
-	rows, marks, err := t.sumUp(suspects)
-	if err != nil {
-		return err
+// proves reports whether the numbers of suspect i are the sums since an earlier
+// total or the start, up to the next total, or of the whole table.
+func (t *Table) proves(s suspect, i int, marks []runningSums) bool {
+	spans := func(from, to runningSums) bool { return t.isSum(s.row, from, to, s.kind) }
+	here := marks[i+1]
+	return spans(marks[0], marks[len(marks)-1]) || spans(marks[0], here) || s.kind == labelledTotal && spans(here, marks[i+2]) ||
+		slices.ContainsFunc(marks[max(0, i-maxNestedTotals):i+1], func(from runningSums) bool { return spans(from, here) })
+}
+
+// leaveOut decides which suspects are not data. A total must prove itself. The
+// survey's marks cover only its columns: if they fall short, all are summed.
+func (t *Table) leaveOut(suspects []suspect, marks []runningSums) (err error) {
+	for i, s := range suspects {
+		if s.kind < formulaTotal && t.options.Totals != "keep" && !t.proves(s, i, marks) {
+			if marks, err = t.sumUp(suspects); err != nil {
+				return err
+			}
+			break
+		}
 	}
 	var gone []suspect
 	doubted := map[string]bool{}
 	for i, s := range suspects {
-		has := func(test func(Cell) bool) bool { return slices.ContainsFunc(rows[i], test) }
-		spans := func(from, to runningSums) bool { return t.isSum(rows[i], from, to, s.kind) }
-		here := marks[i+1]
-		proven := spans(marks[0], marks[len(marks)-1]) || spans(marks[0], here) || s.kind == labelledTotal && spans(here, marks[i+2]) ||
-			slices.ContainsFunc(marks[max(0, i-maxNestedTotals):i+1], func(from runningSums) bool { return spans(from, here) })
+		has := func(test func(Cell) bool) bool { return slices.ContainsFunc(s.row, test) }
+		proven := t.proves(s, i, marks)
 		inDoubt := s.kind == unlabelledSum && proven || s.kind == labelledTotal && !proven && has(func(c Cell) bool { return shapeOf(c) == numberShape })
 		switch {
 		case s.kind == notData:
@@ -200,11 +217,12 @@ func (t *Table) leaveOut(suspects []suspect) error {
 			doubted[s.text], t.doubt = true, cmp.Or(t.doubt, &s)
 		}
 	}
-	t.left = map[int]bool{}
+	t.left, t.firstLeft = map[int]bool{}, math.MaxInt
 	var lines []string
 	for _, s := range gone {
 		// If one row of a company called Total is no sum, the others were sums by chance.
 		if !doubted[s.text] {
+			t.firstLeft = min(t.firstLeft, s.line)
 			t.left[s.line], lines = true, append(lines, strconv.Itoa(s.line))
 		}
 	}
@@ -223,7 +241,7 @@ func (t *Table) isSum(row []Cell, from, to runningSums, kind suspicion) bool {
 			continue
 		}
 		equal := func(style int) bool {
-			return n.ok[style] && math.Abs(n.as[style].Float()-(to.sums[i][style]-from.sums[i][style])) <= 1e-11*math.Abs(to.sums[i][style])+1e-9
+			return n.ok[style] && math.Abs(n.as[style].Float()-(to.at(i, style)-from.at(i, style))) <= 1e-11*math.Abs(to.at(i, style))+1e-9
 		}
 		if equal(pointStyle) || equal(commaStyle) {
 			matches++

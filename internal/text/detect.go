@@ -58,7 +58,10 @@ func detect(data []byte) (string, Encoding, error) {
 		return "", Encoding{}, ErrBinary
 	}
 	if utf8.Valid(data) {
-		return string(data), Encoding{}, nil
+		if isKoreanInDisguise(data) {
+			return DecodeAs(data, "CP949")
+		}
+		return shared(data), Encoding{}, nil
 	}
 	sample := data[slices.IndexFunc(data, func(b byte) bool { return b >= utf8.RuneSelf }):]
 	sample = sample[:min(len(sample), sampleSize)]

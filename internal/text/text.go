@@ -8,11 +8,13 @@ import (
 	"io"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 )
 
 // ErrBinary reports data that is not text in any encoding.
@@ -31,6 +33,15 @@ func Decode(data []byte) (string, Encoding, error) { return DecodeAs(data, "") }
 // DecodeAs reads data in the encoding called name; "" means [Decode]. A BOM
 // outranks the name. No byte is ever replaced or dropped: that is an error.
 func DecodeAs(data []byte, name string) (string, Encoding, error) {
+	s, e, err := View(data, name)
+	if e.codec == nil {
+		s = strings.Clone(s)
+	}
+	return s, e, err
+}
+
+// View is [DecodeAs] without a copy of UTF-8. The text may share data's memory, which must never change again.
+func View(data []byte, name string) (string, Encoding, error) {
 	e, err := named(name)
 	if err != nil {
 		return "", e, err
@@ -86,7 +97,7 @@ func (e Encoding) String() string {
 func (e Encoding) decode(data []byte) (string, error) {
 	if e.codec == nil {
 		if utf8.Valid(data) {
-			return string(data), nil
+			return shared(data), nil
 		}
 		valid := 0
 		for {
@@ -97,7 +108,8 @@ func (e Encoding) decode(data []byte) (string, error) {
 			valid += size
 		}
 	}
-	decoded, err := e.codec.NewDecoder().Bytes(data)
+	// Two bytes become at most three in nearly all text, and the part that stays unused costs no memory.
+	decoded, _, err := transform.Append(e.codec.NewDecoder(), make([]byte, 0, len(data)*3/2+utf8.UTFMax), data)
 	if err != nil {
 		return "", err
 	}
@@ -107,8 +119,10 @@ func (e Encoding) decode(data []byte) (string, error) {
 			return "", e.damagedAfter(before)
 		}
 	}
-	return string(decoded), nil
+	return shared(decoded), nil
 }
+
+func shared(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
 
 func (e Encoding) damagedAfter(good []byte) error {
 	return fmt.Errorf("line %d is not valid %s: the text is damaged or in another encoding", bytes.Count(good, []byte("\n"))+1, e)
@@ -129,9 +143,16 @@ func byBOM(data []byte) (Encoding, bool) {
 	return Encoding{}, false
 }
 
+func unlessJoiner(r rune) rune {
+	if r == '-' || r == '_' || r == ' ' {
+		return -1
+	}
+	return r
+}
+
 func named(name string) (Encoding, error) {
 	label := strings.ToLower(strings.TrimSpace(name))
-	switch strings.NewReplacer("-", "", "_", "", " ", "").Replace(label) {
+	switch strings.Map(unlessJoiner, label) {
 	case "", "utf8", "utf8sig", "utf8bom":
 		return Encoding{}, nil
 	case "utf16", "utf16le":
