@@ -29,7 +29,7 @@ func Chat(ctx context.Context, provider llm.Provider, request *llm.Request, answ
 	if len(request.Tools) == 0 {
 		return provider.Chat(ctx, &plain, show)
 	}
-	plain.System = strings.TrimSpace(request.System + "\n\n" + instructions(request.Tools))
+	plain.System = strings.TrimSpace(request.System + "\n\n" + instructions(request.Tools, answer.Len() > 0))
 	plain.Schema = replySchema(request, answer)
 	stream := answerStream{show: show}
 	reply, err := provider.Chat(ctx, &plain, stream.add)
@@ -42,7 +42,7 @@ func Chat(ctx context.Context, provider llm.Provider, request *llm.Request, answ
 }
 
 // instructions are the same whether or not a call is required, so that requiring one keeps the server's cache.
-func instructions(tools []*llm.Tool) string {
+func instructions(tools []*llm.Tool, answersAreJSON bool) string {
 	var text strings.Builder
 	text.WriteString("You have these tools:\n")
 	for _, tool := range tools {
@@ -53,8 +53,11 @@ func instructions(tools []*llm.Tool) string {
 Every reply of yours is one JSON object.
 To use a tool: {"tool": "NAME", "arguments": {...}}
 You will get its result, and can then use another.
-When the whole task is done: {"answer": ...}`)
-	return text.String()
+When the whole task is done: `)
+	if answersAreJSON {
+		return text.String() + `{"answer": JSON}`
+	}
+	return text.String() + `{"answer": "..."}`
 }
 
 // rewrite puts a message in the form that the model is to write, which depends on no other message.
