@@ -20,7 +20,7 @@ func main() {
 	if len(os.Args) > 1 && os.Args[1] == stopwatchArgument {
 		os.Exit(stopwatch(os.Args[2], os.Args[3:]))
 	}
-	python := flag.String("python", "python3", "the Python that has LangGraph, pandas and openpyxl")
+	python := flag.String("python", "python3", "the Python that has LangGraph, pandas, openpyxl, python-docx and python-pptx")
 	runs := flag.Int("runs", 7, "timed runs of each side, after one to warm up")
 	only := flag.String("only", "", "run only the rows whose names match this `regexp`")
 	keep := flag.Bool("keep", false, "keep the folder of workloads, to profile them")

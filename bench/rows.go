@@ -38,6 +38,8 @@ func rows() []row {
 		{"grep-regex", axGrep(expression), ripgrep, ripgrepGrep(expression), whole("`grep` of Go's source, a regex", atMost(1.25))},
 		{"pivot", axPivot(1_000_000), pandas, pandasPivot(1_000_000), whole("pivot of a 1,000,000-row CSV", faster(2), lessMemory())},
 		{"xlsx", axWorkbook(100_000), openpyxl, openpyxlWorkbook(100_000), whole("a 100,000-row XLSX from a CSV", faster(5))},
+		{"docx", axDocument("docx", 100), pythonDocx, pythonDocument("docx", "document.py", 100), whole("a 100-page DOCX", faster(5))},
+		{"pptx", axDocument("pptx", 100), pythonPptx, pythonDocument("pptx", "deck.py", 100), whole("a 100-slide PPTX", faster(5))},
 		{"scale-steps", axSteps(10_000, builtin), nil, axSteps(1000, builtin), whole("10,000 steps, against 1,000", aboutTenfold())},
 		{"scale-items", axItems(100_000), nil, axItems(10_000), whole("100,000 items, against 10,000", aboutTenfold(), memoryUnder(300))},
 		{"scale-turns", axAgent(190), nil, axAgent(19), []line{ // an agent stops at 200
