@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"ax/dsl"
+	"ax/dsl/reference"
 	"ax/dsl/value"
 	"ax/engine/failure"
 )
@@ -81,7 +82,11 @@ func (w *work) do(ctx context.Context) (any, error) {
 	}
 	// The model is the state's for as long as it runs, so its reviewer uses it too.
 	w.at.scope.Model = cmp.Or(value.Field[string](args, "model"), w.at.scope.Model)
-	w.task, w.options = text, args.Without("model")
+	// No model sees a secret, and the agent's playbooks must be free to look into the task.
+	w.task, w.options = reference.Masked(text), args.Without("model")
+	if system := value.Field[string](args, "system"); reference.In(system) {
+		w.options = w.options.With("system", reference.Masked(system))
+	}
 	return w.model(ctx, w.at, w.options)
 }
 

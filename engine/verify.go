@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"ax/dsl"
+	"ax/dsl/reference"
 	"ax/dsl/value"
 )
 
@@ -28,7 +29,9 @@ func (f *frame) verify(ctx context.Context, gate site, s *dsl.State, task string
 			} else if err != nil {
 				return nil, err
 			}
-			findings = append(findings, found...)
+			for _, finding := range found {
+				findings = append(findings, reference.Masked(finding))
+			}
 		}
 	}
 	return findings, nil
@@ -75,7 +78,7 @@ func (f *frame) check(env *env, check dsl.Check, task string) ([]string, error) 
 		if result, ok := env.result.(value.Map); ok && task != "" {
 			work, _ = value.Text(result.Without("conversation").Without("iterations"))
 		}
-		gate, inputs = dsl.ReviewGate, value.MapOf("criteria", text, "task", task, "result", work, "files", filesOf(env.result))
+		gate, inputs = dsl.ReviewGate, value.MapOf("criteria", reference.Masked(text), "task", task, "result", reference.Masked(work), "files", filesOf(env.result))
 	}
 	at.builtin, at.scope.Idempotent = true, false
 	outputs, err := f.child(env.ctx, at, gate, inputs)

@@ -93,13 +93,14 @@ func serveModel(ts *testscript.TestScript, _ bool, args []string) {
 		reply := replies[0]
 		replies = replies[1:]
 		return reply
+	}, func(server *llmtest.Server) {
+		if len(args) > 1 {
+			server.Models[0].Window, _ = strconv.Atoi(args[1])
+		}
+		spare := server.Models[0]
+		spare.Name = "spare"
+		server.Models = append(server.Models, spare)
 	})
-	if len(args) > 1 {
-		server.Models[0].Window, _ = strconv.Atoi(args[1])
-	}
-	other := server.Models[0]
-	other.Name = "spare"
-	server.Models = append(server.Models, other)
 	ts.Defer(server.Close)
 	servers.Store(ts, server)
 	ts.Setenv("OLLAMA_HOST", server.URL)

@@ -110,10 +110,13 @@ func New(t testing.TB, script func(Request) Reply) *Server {
 }
 
 // Start starts a server that the caller must close.
-func Start(script func(Request) Reply) *Server {
+func Start(script func(Request) Reply, prepare ...func(*Server)) *Server {
 	s := &Server{script: script, Version: "0.24.0", Models: []Model{
 		{Name: ModelName, Window: Window, Capabilities: []string{"completion", "tools", "vision"}},
 	}}
+	for _, change := range prepare {
+		change(s)
+	}
 	s.http = httptest.NewServer(http.HandlerFunc(s.serve))
 	s.URL = s.http.URL
 	return s
