@@ -10,7 +10,10 @@ import (
 	"ax/dsl/value"
 )
 
-func functionNames() []string { return builtin.Names }
+// commasFunction is the one function that expr-lang lacks: reports need 1,280,000.
+const commasFunction = "commas"
+
+func functionNames() []string { return append(slices.Clip(builtin.Names), commasFunction) }
 
 func hasMethod(receiver value.Kind, name string) bool {
 	dates := []string{
@@ -96,6 +99,8 @@ func signatureOf(name string) signature {
 		return signature{1, 1, value.String, value.DurationType}
 	case "abs", "ceil", "floor", "log2":
 		return signature{1, 1, value.Number, value.NumberType}
+	case commasFunction:
+		return signature{1, 1, value.Number, value.StringType}
 	case "round":
 		return signature{1, 2, value.Number, value.NumberType}
 	case "len", "int":

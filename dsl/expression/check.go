@@ -73,6 +73,10 @@ func (c *checker) visit(slot *ast.Node) *value.Type {
 	case *ast.BuiltinNode:
 		return c.builtin(slot, node)
 	case *ast.CallNode:
+		if name, ok := node.Callee.(*ast.IdentifierNode); ok && name.Value == commasFunction {
+			ast.Patch(slot, &ast.BuiltinNode{Name: name.Value, Arguments: node.Arguments})
+			return c.visit(slot)
+		}
 		return c.method(node)
 	case *ast.PredicateNode:
 		return c.visit(&node.Node)

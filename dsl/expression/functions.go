@@ -37,7 +37,7 @@ var compilerConfig = sync.OnceValue(func() *conf.Config {
 		"in": func(a ...any) (any, error) { return contains(a[0], a[1]) },
 
 		"len": length, "sum": sum, "round": round, "join": join, "uniq": uniq, "type": typeName,
-		"merge": merge, "fromPairs": fromPairs,
+		commasFunction: commas, "merge": merge, "fromPairs": fromPairs,
 		"keys":    ofMap("keys", func(name string, _ any) any { return name }),
 		"values":  ofMap("values", func(_ string, v any) any { return v }),
 		"toPairs": ofMap("toPairs", func(name string, v any) any { return []any{name, v} }),
@@ -208,6 +208,17 @@ func round(args ...any) (any, error) {
 	scale, _ := new(big.Rat).SetString(fmt.Sprint("1e", decimals))
 	number.SetString(number.Mul(number, scale).FloatString(0))
 	return value.ParseJSON([]byte(number.Quo(number, scale).FloatString(max(decimals, 0))))
+}
+
+func commas(args ...any) (any, error) {
+	if ratio(args[0]) == nil {
+		return nil, fmt.Errorf("commas needs a number, not %s", value.Describe(args[0]))
+	}
+	text, err := value.Text(args[0])
+	for at := strings.IndexAny(text+".", ".e") - 3; at > 0 && text[at-1] != '-'; at -= 3 {
+		text = text[:at] + "," + text[at:]
+	}
+	return text, err
 }
 
 func join(args ...any) (any, error) {
