@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"ax/dsl"
+	"ax/dsl/source"
 	"ax/dsl/value"
 	"ax/engine/failure"
 )
@@ -56,6 +57,9 @@ func (c *call) child(ctx context.Context, at site, ref string, inputs value.Map)
 		return nil, c.meter.halt("playbooks call one another past the depth limit of %d: does the recursion through %s ever end?", dsl.MaxDepth, ref)
 	}
 	book, err := c.loader.Load(ref, c.book.ID)
+	if _, hasFaults := errors.AsType[source.Faults](err); hasFaults && at.scope.ByModel {
+		err = errors.New("the playbook has faults") // they quote lines of a file that the model may not be allowed to read
+	}
 	if err != nil {
 		return nil, failed(failure.New(failure.Input, "%v", err))
 	}

@@ -108,6 +108,7 @@ func (a *App) Open(workspace string, options Options) (*Session, error) {
 	s.library = dsl.NewLibrary(catalog{s})
 	s.Registry = tools.NewRegistry(files.Tools(), undo.Tools(), data.Tools(), documents.Tools(), system.Tools(), code.Tools(), permissionNodes())
 	s.addAgentTools()
+	s.addPlaybookTools()
 	s.addContextTools()
 	return s, s.checkRuleNames(settings.Permissions)
 }
@@ -128,9 +129,13 @@ func (c catalog) Playbook(ref, from string) (dsl.Source, error) {
 			return recorded.Source, nil
 		}
 	}
-	src, err := c.finder.find(ref, from)
+	path, version, isVersioned := strings.Cut(ref, versionMark)
+	src, err := c.finder.find(path, from)
 	if err != nil {
 		return src, err
+	}
+	if isVersioned {
+		src.ID += "@" + version
 	}
 	c.sources = append(c.sources, recordedSource{ref, from, src})
 	return src, c.saveSources()

@@ -58,11 +58,13 @@ type directions struct {
 	Images []string    `json:"images" doc:"To show the model"`
 	Steps  []loop.Step `json:"steps" doc:"The model's plan"`
 	Dir    string      `json:"dir" doc:"To work in from now on"`
+	Plan   any         `json:"plan" doc:"Of a document, for its gate"`
 }
 
 // directors are the tools whose results may hold directions, with the field that does.
 var directors = map[string]string{
-	toolSearch: "tools", "image_read": "images", "plan_update": "steps", "enter_worktree": "dir", "exit_worktree": "dir",
+	toolSearch: "tools", "image_read": "images", "plan_update": "steps", "document_plan": "plan",
+	"enter_worktree": "dir", "exit_worktree": "dir",
 }
 
 // performedBySession stands for the function of a node that [nodes.Perform] carries out itself.

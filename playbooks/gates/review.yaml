@@ -13,14 +13,16 @@ states:
     for_each: take(inputs.files, 5)
     tool: tool_call
     with:
-      call: {name: file_read, arguments: {path: "${{ item }}"}}
-      offered: [file_read]
+      call:
+        name: '${{ lower(item) matches "\\.(docx|pptx|xlsx|hwpx|pdf|html)$" ? "document_read" : "file_read" }}'
+        arguments: {path: "${{ item }}"}
+      offered: [document_read, file_read]
       tokens: ${{ int(6000 / min(len(inputs.files), 5)) }}
   inspect:
     playbook: agent
     with:
       profile: balanced
-      tools: [file_read, grep, glob, result_read]
+      tools: [file_read, document_read, grep, glob, result_read]
       temperature: 0
       max_iterations: 6
       must_answer: true

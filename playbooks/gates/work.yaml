@@ -11,7 +11,7 @@ inputs:
   open: {type: list, default: [], description: The gates that had findings last time}
 vars:
   documents: ${{ filter(inputs.files, lower(#) matches "\\.(docx|pptx|xlsx|hwpx|pdf|html|md|txt|csv|tsv|png|jpe?g|svg)$") }}
-  reviewed: '${{ filter(inputs.files, # matches inputs.settings.review) }}'
+  reviewed: '${{ filter(inputs.files, # matches inputs.settings.review && # not contains ".drafts/") }}'
   gates: ${{ inputs.settings.gates }}
   # A task that asks for a template is meant to leave placeholders.
   template: ${{ inputs.task matches "(?i)\\{\\{|(a|an|the|new) (\\w+ )?template (for|with|that)|(템플릿|양식)을 (만들|작성)" && !(inputs.task matches "(?i)fill|채[우워]") }}
@@ -27,6 +27,7 @@ states:
     playbook: gates/document
     with:
       path: ${{ item }}
+      sections: ${{ map(findLast(inputs.calls, .plan?.path == item)?.plan.sections ?? [], .heading) }}
       sources: "${{ inputs.finishing ? concat([inputs.task], inputs.calls | filter(.ok && len(.files) == 0) | map(.text)) : nil }}"
 
   code:

@@ -7,7 +7,7 @@ states:
     playbook: agent
     with:
       task: ${{ inputs.task }}
-      tools: [table_read, xlsx_create, result_read]
+      tools: [document_read, table_read, docx_create, pptx_create, xlsx_create, markdown_create, result_read]
       max_iterations: 15
       must_answer: false
       system: >-

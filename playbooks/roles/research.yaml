@@ -8,7 +8,7 @@ states:
     playbook: agent
     with:
       task: ${{ inputs.task }}
-      tools: [file_read, table_read, grep, glob, result_read]
+      tools: [file_read, document_read, table_read, grep, glob, result_read]
       max_iterations: 15
       must_answer: true
       system: >-

@@ -1,11 +1,15 @@
 // Package documents holds the tools that write, read, edit and check documents.
 package documents
 
-import "ax/tools"
+import (
+	"slices"
+
+	"ax/tools"
+)
 
 // Tools lists the bucket.
 func Tools() []*tools.Tool {
-	return append(append(createTools(), readingTools()...),
+	return append(slices.Concat(createTools(), outlineTools(), readingTools()),
 		tools.New(tools.Spec{
 			Name: "xlsx_create", Bucket: "documents", Effect: tools.Write,
 			Description: "Write rows as a formatted Excel workbook.",
