@@ -3,7 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
-	"strings"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -14,12 +14,17 @@ import (
 )
 
 func (c *cli) tools() *cobra.Command {
-	return &cobra.Command{
+	var markdown bool
+	command := &cobra.Command{
 		Use: "tools [NAME]", Short: "List the tools, or describe one", Args: needs(0, 1), ValidArgsFunction: c.completeTool,
 		RunE: func(_ *cobra.Command, args []string) error {
 			session, err := c.app.Open(c.workspace, app.Options{})
 			if err != nil {
 				return err
+			}
+			if markdown {
+				writeReference(os.Stdout, session.Registry.Sorted())
+				return nil
 			}
 			if len(args) == 1 {
 				tool, err := session.Registry.Find(args[0])
@@ -35,6 +40,8 @@ func (c *cli) tools() *cobra.Command {
 			return c.print(described, func(out io.Writer, style term.Style) { style.Table(out, rows) })
 		},
 	}
+	command.Flags().BoolVar(&markdown, "markdown", false, "write the reference of the built-in tools")
+	return command
 }
 
 func toolJSON(tool *tools.Tool) value.Map {
@@ -46,15 +53,7 @@ func writeTool(out io.Writer, style term.Style, tool *tools.Tool) {
 	for i, object := range []*value.Type{tool.Args(), tool.Result()} {
 		rows := [][]string{{[]string{"ARGUMENT", "RESULT"}[i], "TYPE", "", ""}}
 		for _, field := range object.Fields {
-			kind, presence := field.Type.String(), ""
-			if len(field.Type.Enum) > 0 {
-				kind = strings.Join(field.Type.Choices(), "|")
-			}
-			if text, _ := value.Text(field.Default); text != "" {
-				presence = "= " + text
-			} else if field.Optional {
-				presence = "optional"
-			}
+			kind, presence := describeField(field)
 			rows = append(rows, []string{field.Name, kind, presence, field.Doc})
 		}
 		fmt.Fprintln(out)
