@@ -31,6 +31,8 @@ type Options struct {
 	Permissions string     `json:"permissions,omitempty"`
 	Mode        string     `json:"mode,omitempty"`
 	Limits      dsl.Limits `json:"limits,omitzero"`
+	// Caller is set when another program's model starts the run, and holds what the user allowed it.
+	Caller *dsl.Permissions `json:"caller,omitempty"`
 }
 
 // header is the payload of a journal's first record.
@@ -90,6 +92,7 @@ type Session struct {
 	permits  permits
 	early    earlyReads
 	steering steering
+	outside  outside
 }
 
 // Open prepares to work in a workspace.
@@ -106,10 +109,13 @@ func (a *App) Open(workspace string, options Options) (*Session, error) {
 	}
 	s.useSecrets()
 	s.library = dsl.NewLibrary(catalog{s})
-	s.Registry = tools.NewRegistry(files.Tools(), undo.Tools(), data.Tools(), documents.Tools(), system.Tools(), code.Tools(), permissionNodes())
+	s.Registry = tools.NewRegistry(files.Tools(), undo.Tools(), data.Tools(), documents.Tools(), system.Tools(), code.Tools(code.Session{Internal: s.Internal, Started: func() time.Time { return s.header.Started }}), permissionNodes())
 	s.addAgentTools()
 	s.addPlaybookTools()
 	s.addContextTools()
+	if err := s.addOutsideTools(); err != nil {
+		return nil, err
+	}
 	return s, s.checkRuleNames(settings.Permissions)
 }
 

@@ -43,7 +43,7 @@ func (j *judge) weigh(extra []*rule) (unmet []need, grounds []string) {
 
 // blanket is what allows every call of the tool, or empty.
 func (j *judge) blanket(l layer) string {
-	if ground := j.blanketRule(l); ground != "" || l.mode != Bypass {
+	if ground := j.blanketRule(l); ground != "" || l.mode != Bypass || j.runsUnconfined() {
 		return ground
 	}
 	return "the mode bypass"

@@ -197,7 +197,7 @@ func (j *judge) refuseCall(commands []command) *Decision {
 
 func (j *judge) refusePaths(paths []Path) *Decision {
 	for _, p := range paths {
-		if refused := cmp.Or(j.refusePath(p.Typed, p.Access), j.refusePath(p.Resolved, p.Access), j.refuseText(p.Resolved, false)); refused != nil {
+		if refused := cmp.Or(j.refusePath(p.Typed, p.Access), j.refusePath(p.Resolved, p.Access), j.refuseText(p.Resolved, false), j.refuseCheckout(p)); refused != nil {
 			return refused
 		}
 	}

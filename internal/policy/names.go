@@ -22,7 +22,7 @@ func (p *Policy) key(path string) string {
 			path = strings.Join(names, "/")
 		}
 	}
-	return p.fold(strings.TrimSuffix(path, "/"))
+	return p.fold(strings.TrimSuffix(filepath.ToSlash(p.original(path)), "/"))
 }
 
 func (p *Policy) fold(text string) string {

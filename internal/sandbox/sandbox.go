@@ -72,7 +72,7 @@ func (b *Box) layOut(scratch string, c tools.Confinement) error {
 	} else if err == nil && info.IsDir() {
 		_ = os.Mkdir(filepath.Join(git, "hooks"), 0o777) // only what exists can be mounted read-only
 	}
-	for _, path := range guarded {
+	for _, path := range append(guarded, b.addWorktrees()...) {
 		if resolved := tools.Follow(path); b.inWritable(resolved) {
 			if b.readOnly = append(b.readOnly, resolved); exists(resolved) {
 				b.mountable = append(b.mountable, resolved)

@@ -1,14 +1,72 @@
 name: code
-description: Checks the syntax of changed files
+description: Checks the syntax of changed files, and then builds and tests their projects
 inputs:
   files: {type: list, default: [], description: The paths that changed}
   build: {type: bool, default: false, description: Also build and test}
   task: {type: string, default: "", description: What the agent was asked to do}
+vars:
+  queue: []     # the calls still to make
+  results: []   # of the checks so far
+  notes: []
+  built: false
 states:
   syntax:
     if: len(inputs.files) > 0
     tool: syntax_check
     with:
       paths: ${{ inputs.files }}
+      compare: true
+  changes:
+    if: inputs.build && all(states.syntax?.failures ?? [], .old)
+    tool: code_changes
+    with:
+      files: ${{ inputs.files }}
+  plan:
+    set:
+      results: '${{ states.syntax == nil ? [] : [states.syntax] }}'
+      notes: >-
+        ${{ concat(states.changes?.notes ?? [],
+        filter(states.syntax?.unchecked ?? [], .checker) | map("The syntax of " + .file + " was not checked: " + .reason + ".")) }}
+      queue: >-
+        ${{ concat(map(states.changes?.build ?? [], ({name: "build_run", arguments: {path: #, compare: true}})),
+        map(states.changes?.test ?? [], ({name: "test_loop", arguments: {path: #, compare: true}}))) }}
+    next:
+      - if: len(vars.queue) == 0
+        to: judge
+
+  # Builds and tests run what the model wrote, so they are its calls.
+  check:
+    tool: tool_call
+    with:
+      call: ${{ vars.queue[0] }}
+      offered: [build_run, test_loop]
+      data: true
+  gather:
+    set:
+      # After a refusal or a new failure, the rest would only ask or fail again.
+      queue: '${{ states.check.refused || any(states.check.data?.failures ?? [], !.old) ? [] : vars.queue[1:] }}'
+      results: '${{ states.check.ok ? concat(vars.results, [states.check.data]) : vars.results }}'
+      built: ${{ vars.built || states.check.ok && states.check.data.passed }}
+      notes: >-
+        ${{ concat(vars.notes, !states.check.ok ?
+        [(states.check.name == "build_run" ? "Not built or tested: " : "Not tested: ") + trimPrefix(states.check.text, "Error: ")] :
+        !states.check.data.passed && len(states.check.data.failures) == 0 ? [states.check.text] : states.check.data.notes) }}
+    next:
+      - if: len(vars.queue) > 0
+        to: check
+
+  judge:
+    if: any(vars.results, len(.failures) > 0)
+    tool: code_findings
+    with:
+      task: ${{ inputs.task }}
+      failures: ${{ flatten(map(vars.results, .failures)) }}
+      earlier: ${{ flatten(map(vars.results, #?.earlier ?? [])) }}
+  tell:
+    for_each: 'concat(vars.notes, map(states.judge?.old ?? [], "Failed before this run too: " + #))'
+    tool: report
+    with:
+      text: ${{ item }}
 outputs:
-  findings: ${{ states.syntax?.findings ?? [] }}
+  findings: ${{ states.judge?.findings ?? [] }}
+  built: ${{ vars.built }}

@@ -5,11 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
+	"ax/internal/project"
 	"ax/internal/project/syntax"
 	"ax/internal/text"
 	"ax/tools"
@@ -18,14 +22,15 @@ import (
 const mostSourceBytes = 32 << 20
 
 type syntaxArgs struct {
-	Paths []string `json:"paths" path:"read"`
+	Paths   []string `json:"paths" path:"read"`
+	Compare bool     `json:"compare,omitempty" doc:"mark failures that predate this run"`
 }
 
 type syntaxResult struct {
-	Findings  []string    `json:"findings" doc:"file:line: message"`
-	Checked   int         `json:"checked"`
-	Unchecked []unchecked `json:"unchecked"`
-	Text      string      `json:"text"`
+	Passed    bool              `json:"passed" doc:"Every file was checked, and is valid"`
+	Failures  []project.Failure `json:"failures"`
+	Unchecked []unchecked       `json:"unchecked"`
+	Text      string            `json:"text"`
 }
 
 type unchecked struct {
@@ -34,44 +39,75 @@ type unchecked struct {
 	Checker bool   `json:"checker" doc:"There is one for the language, and it could not be used"`
 }
 
-func checkSyntax(ctx context.Context, call *tools.Call, args syntaxArgs) (*syntaxResult, error) {
+func (s Session) checkSyntax(ctx context.Context, call *tools.Call, args syntaxArgs) (*syntaxResult, error) {
 	verdicts := make([]error, len(args.Paths))
-	var group sync.WaitGroup
-	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
-	for i, path := range args.Paths {
-		slots <- struct{}{}
-		group.Go(func() {
-			verdicts[i] = checkFile(ctx, call, path)
-			<-slots
-		})
-	}
-	group.Wait()
+	inParallel(len(args.Paths), func(i int) { verdicts[i] = checkFile(ctx, call, args.Paths[i]) })
 	result := &syntaxResult{}
+	var lines, skipped []string
 	for i, verdict := range verdicts {
-		result.add(call.Rel(args.Paths[i]), verdict)
+		name := call.Rel(args.Paths[i])
+		if u, ok := errors.AsType[*syntax.Unchecked](verdict); ok {
+			result.Unchecked, skipped = append(result.Unchecked, unchecked{name, u.Reason, u.Checker}), append(skipped, name+": "+u.Error())
+		} else if verdict != nil {
+			result.Failures, lines = append(result.Failures, failureOf(name, verdict)), append(lines, failureOf(name, verdict).String())
+		}
 	}
-	lines := slices.Clone(result.Findings)
-	if len(lines) == 0 && result.Checked > 0 {
-		lines = append(lines, fmt.Sprintf("No syntax errors in %s.", counted(result.Checked, "file")))
+	if checked := len(args.Paths) - len(skipped); len(lines) == 0 && checked > 0 {
+		lines = append(lines, fmt.Sprintf("No syntax errors in %s.", counted(checked, "file")))
 	}
-	for _, u := range result.Unchecked {
-		lines = append(lines, u.File+": not checked: "+u.Reason)
+	if args.Compare && len(result.Failures) > 0 {
+		project.MarkOld(result.Failures, s.earlierSyntax(ctx, call, result.Failures))
 	}
-	result.Text = strings.Join(lines, "\n")
+	result.Passed, result.Text = len(result.Failures)+len(skipped) == 0, strings.Join(slices.Concat(lines, skipped), "\n")
 	return result, context.Cause(ctx)
 }
 
-func (r *syntaxResult) add(name string, verdict error) {
-	if u, ok := errors.AsType[*syntax.Unchecked](verdict); ok {
-		r.Unchecked = append(r.Unchecked, unchecked{name, u.Reason, u.Checker})
-		return
-	}
-	r.Checked++
+func failureOf(name string, verdict error) project.Failure {
 	if placed, ok := errors.AsType[*syntax.Error](verdict); ok {
-		r.Findings = append(r.Findings, fmt.Sprintf("%s:%d: %s", name, placed.Line, placed.Message))
-	} else if verdict != nil {
-		r.Findings = append(r.Findings, name+": "+verdict.Error())
+		return project.Failure{File: name, Line: placed.Line, Message: placed.Message}
 	}
+	return project.Failure{File: name, Message: verdict.Error()}
+}
+
+// earlierSyntax checks the failing files as they were before the run, as far as that is known.
+func (s Session) earlierSyntax(ctx context.Context, call *tools.Call, failures []project.Failure) (earlier []project.Failure) {
+	_, rewind, err := s.history(call)
+	if err != nil {
+		return nil
+	}
+	scratch, err := os.MkdirTemp("", "ax-earlier-")
+	if err != nil {
+		return nil
+	}
+	defer os.RemoveAll(scratch)
+	var names []string
+	for _, f := range failures {
+		names = append(names, f.File)
+	}
+	if rewind(ctx, names, scratch) != nil {
+		return nil
+	}
+	for _, name := range names {
+		if content, err := readText(&tools.Call{Dir: scratch}, name); err == nil && filepath.IsLocal(name) {
+			if verdict := syntax.Check(ctx, call, name, content); verdict != nil {
+				earlier = append(earlier, failureOf(name, verdict))
+			}
+		}
+	}
+	return earlier
+}
+
+func inParallel(count int, work func(i int)) {
+	var group sync.WaitGroup
+	var next atomic.Int64
+	for range min(count, runtime.GOMAXPROCS(0)) {
+		group.Go(func() {
+			for i := next.Add(1); i <= int64(count); i = next.Add(1) {
+				work(int(i - 1))
+			}
+		})
+	}
+	group.Wait()
 }
 
 func checkFile(ctx context.Context, call *tools.Call, path string) error {
@@ -94,11 +130,4 @@ func readText(call *tools.Call, path string) (string, error) {
 		return "", fmt.Errorf("%s: %w", call.Rel(path), err)
 	}
 	return content, nil
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

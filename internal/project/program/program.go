@@ -29,6 +29,7 @@ type Command struct {
 	Stdin string
 	Merge bool // stderr goes into Stdout, in order
 	Reads bool // it changes nothing, so a crash leaves nothing in doubt
+	Java  bool // it runs on a JVM
 	Live  bool // its output is shown as it comes
 }
 
@@ -58,6 +59,9 @@ func (c Command) Run(ctx context.Context, call *tools.Call) (Output, error) {
 	if own.Env = append(own.Env, "AX_PROGRAM="+c.Args[0]); c.Merge {
 		request.Parts[1] = " 2>&1"
 	}
+	if c.Java && call.Confine != nil { // Java ignores TMPDIR, and the sandbox has no other
+		request.Parts[0] = `JAVA_TOOL_OPTIONS="'-Djava.io.tmpdir=$TMPDIR' $JAVA_TOOL_OPTIONS" ` + request.Parts[0]
+	}
 	result, err := shell.Run(ctx, &own, request)
 	if result == nil {
 		return Output{}, err
@@ -65,10 +69,14 @@ func (c Command) Run(ctx context.Context, call *tools.Call) (Output, error) {
 	if err != nil && failure.Of(err).Kind == failure.Exit {
 		err = nil
 	}
-	return Output{
-		Stdout: stream(result.Stdout, result.StdoutFile), Stderr: stream(result.Stderr, result.StderrFile),
+	output := Output{
+		Stdout: stream(result.Stdout, result.StdoutFile), Stderr: strings.ReplaceAll(stream(result.Stderr, result.StderrFile), "\r\n", "\n"),
 		Status: result.ExitCode, Cut: result.StdoutFile != "",
-	}, err
+	}
+	if c.Merge {
+		output.Stdout = strings.ReplaceAll(output.Stdout, "\r\n", "\n")
+	}
+	return output, err
 }
 
 // String is the command as a person would type it.
@@ -91,7 +99,7 @@ func Installed(call *tools.Call, name string) bool {
 func stream(content any, spilled string) string {
 	const kept = 16 << 20
 	if text, ok := content.(string); ok || spilled == "" {
-		return strings.ReplaceAll(text, "\r\n", "\n")
+		return text
 	}
 	file, err := os.Open(spilled)
 	if err != nil {

@@ -45,6 +45,8 @@ func Parser(name string) func(content string) error {
 		return parseGo
 	case ".sh", ".bash":
 		return parseShell
+	case ".bat", ".cmd":
+		return parseBatch
 	}
 	return nil
 }
