@@ -42,6 +42,8 @@ type Tool struct {
 
 	// The rest is optional, and is given validated arguments.
 
+	// Check finds the faults that Args cannot express.
+	Check func(args value.Map) error
 	// Subject is what the pattern of a rule for this tool matches in place of a path, such as a URL's host.
 	Subject func(args value.Map) string
 	// EffectOf is the effect of one call, where that may be less than Effect.
@@ -51,6 +53,7 @@ type Tool struct {
 	// Preview says what a call would do, for a person to approve. It must change nothing.
 	Preview func(ctx context.Context, call *Call, args value.Map) (Preview, error)
 
+	source   Source          // set only in the entry that [Registry.Mount] makes
 	commands func() []string // the arguments tagged command:"true"
 	run      func(context.Context, *Call, value.Map) (any, error)
 }
@@ -77,6 +80,9 @@ func New[A, R any](spec Spec, run func(context.Context, *Call, A) (*R, error)) *
 // Validate checks arguments against the tool's types, and fills in defaults.
 func (t *Tool) Validate(args value.Map) (value.Map, error) {
 	valid, err := t.Args().Coerce(args)
+	if err == nil && t.Check != nil {
+		err = t.Check(valid.(value.Map))
+	}
 	if err != nil {
 		return value.Map{}, failure.New(failure.Input, "%s: %v", t.Name, err)
 	}
@@ -111,8 +117,11 @@ func NewRegistry(buckets ...[]*Tool) Registry {
 
 // Find returns the tool called name, or an error that suggests another.
 func (r Registry) Find(name string) (*Tool, error) {
-	if tool, ok := r[name]; ok {
+	if tool, ok := r[name]; ok && tool.source == nil {
 		return tool, nil
+	}
+	if source := r.sourceOf(name); source != nil {
+		return source.Find(name)
 	}
 	var names []string
 	for _, tool := range r.Sorted() {
@@ -121,11 +130,13 @@ func (r Registry) Find(name string) (*Tool, error) {
 	return nil, failure.New(failure.Input, "unknown tool %q%s", name, suggest.Hint(name, names))
 }
 
-// Sorted lists the tools by bucket and name.
+// Sorted lists the tools by bucket and name, and asks no [Source].
 func (r Registry) Sorted() []*Tool {
 	list := make([]*Tool, 0, len(r))
 	for _, tool := range r {
-		list = append(list, tool)
+		if tool.source == nil {
+			list = append(list, tool)
+		}
 	}
 	slices.SortFunc(list, func(a, b *Tool) int {
 		return strings.Compare(a.Bucket+" "+a.Name, b.Bucket+" "+b.Name)

@@ -49,6 +49,7 @@ func (a *App) Diagnose(ctx context.Context, workspace string) []model.Diagnosis 
 			note(fmt.Sprint("playbook ", book.Name), book.Path, session.Load(book.Name))
 		}
 	}
+	session.diagnoseServers(ctx, note)
 	return append(found, session.models.Diagnose(ctx)...)
 }
 

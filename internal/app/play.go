@@ -96,6 +96,8 @@ func (a *App) Resume(ctx context.Context, id string, how Resumption, audience Au
 		return Report{id, ending.Result, true, ending.Elapsed}, writer.Close()
 	}
 	if err == nil {
+		s.Under(ctx)
+		defer s.Close()
 		err = s.recover(ctx, history, how)
 	}
 	if err != nil {
@@ -136,7 +138,7 @@ func (a *App) restore(records []journal.Record, how Resumption) (*Session, *loca
 		s.sources, s.saved = sources, len(sources)
 	}
 	history, err := local.NewHistory(records)
-	return s, history, errors.Join(err, s.restoreSecrets())
+	return s, history, errors.Join(err, s.restoreSecrets(), s.recallFunctions(records))
 }
 
 func readHeader(records []journal.Record) (h header, err error) {
@@ -153,7 +155,7 @@ func readHeader(records []journal.Record) (h header, err error) {
 func (o Options) over(earlier Options) Options {
 	return Options{
 		Model: cmp.Or(o.Model, earlier.Model), Permissions: cmp.Or(o.Permissions, earlier.Permissions),
-		Mode: cmp.Or(o.Mode, earlier.Mode), Limits: o.Limits.Over(earlier.Limits),
+		Mode: cmp.Or(o.Mode, earlier.Mode), Limits: o.Limits.Over(earlier.Limits), Caller: earlier.Caller,
 	}
 }
 
@@ -207,7 +209,9 @@ func (s *Session) perform(ctx context.Context, history *local.History, how Resum
 	}()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	options := local.Options{Nodes: discreet{nodes{s}}, Secrets: s.secrets, Doubts: how.Doubts, Doubted: how.Doubted, Watch: audience.Watch, Abort: audience.Abort}
+	s.Under(ctx)
+	defer s.Close()
+	options := local.Options{Nodes: overseen{discreet{nodes{s}}}, Secrets: s.secrets, Doubts: how.Doubts, Doubted: how.Doubted, Watch: audience.Watch, Abort: audience.Abort}
 	if audience.Prompt != nil {
 		options.Prompt = func(ctx context.Context, q engine.Question) (value.Map, error) {
 			return Consult(ctx, q, audience.Prompt)
@@ -219,7 +223,7 @@ func (s *Session) perform(ctx context.Context, history *local.History, how Resum
 	s.host = local.New(s.writer, history, options)
 	s.objects = s.host
 	_ = s.record(journal.Session, opening{s.options, how.Reload}) // a failure sticks
-	if err := cmp.Or(s.saveSources(), s.writer.Flush(), s.app.markChanged(s.header.ID)); err != nil {
+	if err := cmp.Or(s.saveSources(), s.recordFunctions(), s.writer.Flush(), s.app.markChanged(s.header.ID)); err != nil {
 		return report, err
 	}
 	if audience.Opened != nil {

@@ -15,6 +15,7 @@ import (
 	"ax/internal/model"
 	"ax/internal/network"
 	"ax/internal/text"
+	"ax/tools/system"
 )
 
 // Config is config.yaml. None of it is required when a local Ollama is running.
@@ -26,6 +27,7 @@ type Config struct {
 	Workspaces  map[string]Workspace      `json:"workspaces,omitempty"` // by absolute path, without links
 	AllowHosts  []string                  `json:"allow_hosts,omitempty"`
 	MCPServers  value.Map                 `json:"mcpServers,omitempty"`
+	Mail        system.MailServer         `json:"mail,omitzero"`
 }
 
 func (c Config) hosts() []string { return c.AllowHosts }

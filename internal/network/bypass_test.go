@@ -97,9 +97,18 @@ func TestTheInspectionFindsABypass(t *testing.T) {
 
 // reviewed are the libraries that import a networking package, each with why it makes no connection of its own.
 var reviewed = map[string]string{
-	"github.com/google/uuid":   "reads the network interfaces' addresses",
-	"github.com/spf13/pflag":   "parses addresses",
-	"golang.org/x/sys/windows": "only declares the system's calls",
+	"github.com/antchfx/xmlquery":                          "connects only in LoadURL, which is not used",
+	"github.com/godbus/dbus/v5":                            "reaches the keyring, on the session bus",
+	"github.com/modelcontextprotocol/go-sdk/mcp":           "is given the dialer's client",
+	"github.com/modelcontextprotocol/go-sdk/auth":          "signs in only through an OAuthHandler, and is given none",
+	"github.com/modelcontextprotocol/go-sdk/oauthex":       "as auth",
+	"github.com/modelcontextprotocol/go-sdk/internal/util": "as auth",
+	"golang.org/x/oauth2":                                  "as auth",
+	"golang.org/x/oauth2/internal":                         "as auth",
+	"golang.org/x/net/http/httpguts":                       "checks headers",
+	"github.com/google/uuid":                               "reads the network interfaces' addresses",
+	"github.com/spf13/pflag":                               "parses addresses",
+	"golang.org/x/sys/windows":                             "only declares the system's calls",
 }
 
 func TestNoUnreviewedLibraryCanConnect(t *testing.T) {

@@ -1,4 +1,3 @@
-// Package system is the bucket of tools that work with the computer itself.
 package system
 
 import (
@@ -6,22 +5,20 @@ import (
 	"sync"
 	"time"
 
-	"ax/engine/failure"
 	"ax/internal/shell"
 	"ax/tools"
 )
 
-// Tools lists the bucket.
-func Tools() []*tools.Tool {
+func processTool() *tools.Tool {
 	process := tools.New(tools.Spec{
 		Name: "process",
 		Description: "Run a command in a POSIX shell, the same on every OS (on Windows too: not cmd or PowerShell; write paths with /). " +
 			"It stops at the first failing command, and nothing keeps running afterwards.",
-		Bucket: "system",
+		Bucket: bucket,
 		Effect: tools.Dangerous,
 	}, runProcess)
 	process.Result = sync.OnceValue(shell.ResultType)
-	return []*tools.Tool{process}
+	return process
 }
 
 type processArgs struct {
@@ -31,11 +28,10 @@ type processArgs struct {
 }
 
 func runProcess(ctx context.Context, call *tools.Call, args processArgs) (*shell.Result, error) {
-	if args.Timeout <= 0 {
-		return nil, failure.New(failure.Input, "timeout must be more than 0, such as 90s")
+	ctx, cancel, err := within(ctx, args.Timeout, "the command")
+	if err != nil {
+		return nil, err
 	}
-	late := failure.New(failure.Timeout, "the command was stopped after %s: give a longer timeout if it needs one", args.Timeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, args.Timeout, late)
 	defer cancel()
 	return shell.Run(ctx, call, shell.Request{Parts: []string{args.Command}, Stdin: args.Stdin})
 }

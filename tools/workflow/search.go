@@ -35,8 +35,14 @@ func SearchTool(registry tools.Registry) *tools.Tool {
 			return t.Bucket == "engine" || t.Name == toolSearch || t.Name == "condense"
 		})
 		found := namedTools(all, args.Query)
-		if len(found) == 0 {
-			found = nearestTools(all, args.Query)
+		var unlisted error
+		if len(found) == 0 { // only now are MCP servers worth starting
+			var more []*tools.Tool
+			more, unlisted = registry.All()
+			all = append(all, more[len(registry.Sorted()):]...)
+			if found = namedTools(all, args.Query); len(found) == 0 {
+				found = nearestTools(all, args.Query)
+			}
 		}
 		result := &toolSearchResult{}
 		for _, tool := range found {
@@ -49,6 +55,9 @@ func SearchTool(registry tools.Registry) *tools.Tool {
 				buckets = append(buckets, tool.Bucket)
 			}
 			result.Text = "No tool matches. Try other words, or a group: " + strings.Join(slices.Compact(buckets), ", ")
+		}
+		if unlisted != nil {
+			result.Text += "\nNot searched: " + unlisted.Error()
 		}
 		return result, nil
 	})

@@ -41,6 +41,8 @@ type cli struct {
 	abort context.Context // ends at the second
 	app   *app.App
 
+	sessions []*app.Session // to close at the end
+
 	json      bool
 	dir       string
 	workspace string
@@ -55,6 +57,9 @@ func Main(args []string) int {
 	root := c.commands()
 	root.SetArgs(args)
 	command, err := root.ExecuteC()
+	for _, session := range c.sessions {
+		session.Close()
+	}
 	if c.app != nil {
 		err = errors.Join(err, c.app.Close())
 	}
@@ -106,7 +111,7 @@ func (c *cli) commands() *cobra.Command {
 	}{
 		{"Running", []*cobra.Command{c.play(), c.resume(), c.answer(), c.steer(), c.pause(), c.cancel(), c.undo(), c.stats(), c.runs(), c.show(), c.audit(), c.feedback(), c.memory()}},
 		{"Writing", []*cobra.Command{c.check(), c.graph(), c.schema(), c.list(), c.eject(), c.tools(), c.tool()}},
-		{"Setting up", []*cobra.Command{c.config(), c.secret(), c.trust(), c.doctor()}},
+		{"Setting up", []*cobra.Command{c.config(), c.secret(), c.trust(), c.doctor(), c.mcp()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, command := range group.commands {

@@ -55,7 +55,7 @@ func optionFlags(command *cobra.Command) func() (app.Options, error) {
 
 // load compiles a playbook in the workspace.
 func (c *cli) load(ref string, options app.Options) (*app.Session, error) {
-	session, err := c.app.Open(c.workspace, options)
+	session, err := c.open(options)
 	if err != nil {
 		return nil, err
 	}

@@ -21,7 +21,7 @@ func (c *cli) check() *cobra.Command {
 	return &cobra.Command{
 		Use: "check FILE...", Short: "Find every fault in playbooks, without running them", Args: needs(1, unlimited), ValidArgsFunction: c.completePlaybook,
 		RunE: func(_ *cobra.Command, refs []string) error {
-			session, err := c.app.Open(c.workspace, app.Options{})
+			session, err := c.open(app.Options{})
 			if err != nil {
 				return err
 			}
@@ -65,13 +65,13 @@ func (c *cli) schema() *cobra.Command {
 	return &cobra.Command{
 		Use: "schema", Short: "Print the JSON Schema of playbooks, for editors", Args: needs(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			session, err := c.app.Open(c.workspace, app.Options{})
+			session, err := c.open(app.Options{})
 			if err != nil {
 				return err
 			}
 			args := map[string]*value.Type{}
-			for name, tool := range session.Registry {
-				args[name] = tool.Args()
+			for _, tool := range session.Registry.Sorted() {
+				args[tool.Name] = tool.Args()
 			}
 			data, err := value.AppendJSON(nil, dsl.Schema(args))
 			if err == nil {

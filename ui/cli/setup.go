@@ -76,7 +76,7 @@ func (c *cli) settings() (value.Map, error) {
 
 func hideKeys(settings value.Map) value.Map {
 	for name, v := range settings.All() {
-		if inner, isMap := v.(value.Map); name == "api_key" || name == "env" || name == "headers" {
+		if inner, isMap := v.(value.Map); name == "api_key" || name == "password" || name == "env" || name == "headers" {
 			settings = settings.With(name, "***")
 		} else if isMap {
 			settings = settings.With(name, hideKeys(inner))

@@ -18,7 +18,7 @@ func (c *cli) tools() *cobra.Command {
 	command := &cobra.Command{
 		Use: "tools [NAME]", Short: "List the tools, or describe one", Args: needs(0, 1), ValidArgsFunction: c.completeTool,
 		RunE: func(_ *cobra.Command, args []string) error {
-			session, err := c.app.Open(c.workspace, app.Options{})
+			session, err := c.open(app.Options{})
 			if err != nil {
 				return err
 			}
@@ -34,7 +34,11 @@ func (c *cli) tools() *cobra.Command {
 				return c.print(toolJSON(tool), func(out io.Writer, style term.Style) { writeTool(out, style, tool) })
 			}
 			described, rows := []any{}, [][]string{{"NAME", "BUCKET", "EFFECT", "DESCRIPTION"}}
-			for _, tool := range session.Registry.Sorted() {
+			all, unlisted := session.Registry.All()
+			if unlisted != nil {
+				c.app.Notice(term.Safe(unlisted.Error()))
+			}
+			for _, tool := range all {
 				described, rows = append(described, toolJSON(tool)), append(rows, []string{tool.Name, tool.Bucket, string(tool.Effect), tool.Description})
 			}
 			return c.print(described, func(out io.Writer, style term.Style) { style.Table(out, rows) })
@@ -49,7 +53,7 @@ func toolJSON(tool *tools.Tool) value.Map {
 }
 
 func writeTool(out io.Writer, style term.Style, tool *tools.Tool) {
-	fmt.Fprintf(out, "%s  (%s, %s)\n%s\n", style.Paint(term.Bold, tool.Name), tool.Bucket, tool.Effect, tool.Description)
+	fmt.Fprintf(out, "%s  (%s, %s)\n%s\n", style.Paint(term.Bold, tool.Name), tool.Bucket, tool.Effect, term.Safe(tool.Description))
 	for i, object := range []*value.Type{tool.Args(), tool.Result()} {
 		rows := [][]string{{[]string{"ARGUMENT", "RESULT"}[i], "TYPE", "", ""}}
 		for _, field := range object.Fields {
@@ -69,7 +73,7 @@ func (c *cli) tool() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		session, err := c.app.Open(c.workspace, options)
+		session, err := c.open(options)
 		if err != nil {
 			return err
 		}
