@@ -76,6 +76,9 @@ const MostMarkers = 31
 // IsRound reports whether the chart shows shares of a whole.
 func (c *Chart) IsRound() bool { return c.Type == Pie || c.Type == Donut }
 
+// HasLegend reports whether the series need naming. One alone is named by the title.
+func (c *Chart) HasLegend() bool { return len(c.Series) > 1 || c.Title == "" && c.Series[0].Name != "" }
+
 // Validate refuses a chart that would mislead, or that nobody could read.
 func (c *Chart) Validate() error {
 	values := c.values()

@@ -108,7 +108,7 @@ func (c Color) Mix(other Color, share float64) Color {
 }
 
 // IsDark reports whether white text reads better on the colour than black.
-func (c Color) IsDark() bool { return color.GrayModel.Convert(c.NRGBA()).(color.Gray).Y < 145 }
+func (c Color) IsDark() bool { return color.GrayModel.Convert(c.NRGBA()).(color.Gray).Y < 135 }
 
 // Ink is the colour for text on c.
 func (c Color) Ink() Color {

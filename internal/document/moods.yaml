@@ -49,7 +49,7 @@ moods:
   magazine: {
     page: FFFFFF, surface: F5F3F0, text: 1C1C1C, muted: 666666, line: DAD7D2, primary: 111111, accent: D0202E, band: 111111,
     series: [D0202E, 222222, E3B23C, 9A9A9A, 2A7F8E, E59A8F],
-    headings: *display, body: *sans, cover: plain, heading: overline, table: filled, layout: page, titlesize: 38, cornerradius: 0}
+    headings: *display, body: *sans, cover: plain, heading: overline, table: filled, layout: page, titlesize: 33, cornerradius: 0}
   dashboard: {
     page: FFFFFF, surface: E9F2F2, text: 1D2B2E, muted: 566A6E, line: D6E2E3, primary: 0B4F4A, accent: 0B7F73, band: 0F5F59,
     series: [0D9488, F59E0B, 3B82F6, EF5B5B, 8B5CF6, 94A3B8],

@@ -49,9 +49,9 @@ func (t *Table) Fit(m Measure, width, size float64) (widths []float64, fitted fl
 			}
 		}
 	}
-	const margin = 2*CellPadding + 0.2
 	var allLeast, allMost float64
 	for c := range least {
+		margin := 2*CellPadding + 0.2 + t.Inset(c)
 		least[c], most[c] = max(least[c], 1)+margin, min(max(most[c], 1), 60)+margin
 		allLeast, allMost = allLeast+least[c], allMost+most[c]
 	}
@@ -71,11 +71,19 @@ func (t *Table) Fit(m Measure, width, size float64) (widths []float64, fitted fl
 	return widths, fitted
 }
 
-// Wrap breaks each cell into lines, and says how many the tallest has.
-func (r Row) Wrap(m Measure, widths []float64, size float64, style Style) (cells [][][]Span, tallest int) {
+// Inset is extra space before a column's text, in ems, where it would crowd the figures to its left.
+func (t *Table) Inset(column int) float64 {
+	if column > 0 && t.Aligns[column] == Left && t.Aligns[column-1] == Right {
+		return 1.5
+	}
+	return 0
+}
+
+// Wrap breaks each cell of a row into lines, and says how many the tallest has.
+func (t *Table) Wrap(r Row, m Measure, widths []float64, size float64, style Style) (cells [][][]Span, tallest int) {
 	cells = make([][][]Span, len(r))
 	for c, cell := range r {
-		cells[c] = m.Wrap(Styled(cell, style), widths[c]/size-2*CellPadding)
+		cells[c] = m.Wrap(Styled(cell, style), widths[c]/size-2*CellPadding-t.Inset(c))
 		tallest = max(tallest, len(cells[c]))
 	}
 	return cells, tallest

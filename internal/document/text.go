@@ -1,6 +1,7 @@
 package document
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -72,8 +73,8 @@ func (m Measure) Of(text string, style Style) float64 {
 // Line is the width of one line of [Measure.Wrap], in ems.
 func (m Measure) Line(spans []Span) float64 {
 	width := 0.0
-	for i, span := range spans {
-		if i == len(spans)-1 {
+	for _, span := range slices.Backward(spans) {
+		if width == 0 {
 			span.Text = strings.TrimRight(span.Text, " \n")
 		}
 		width += m.Of(span.Text, span.Style)

@@ -43,19 +43,23 @@ func (b *bookWriter) writeSheet(ctx context.Context, out partWriter, index int) 
 			return err
 		}
 	}
-	orientation, charts := "portrait", ""
+	orientation, charts, pagesTall := "portrait", "", 0
 	if len(s.Charts) > 0 {
 		charts = `<drawing xmlns:r="` + opc.Relation + `" r:id="rId1"/>`
+		// A page's end would cut a chart in two.
+		if len(s.Charts) <= 3 && len(s.Rows) <= 3*chartRows {
+			pagesTall = 1
+		}
 	}
 	if width > portraitWidth || charts != "" {
 		orientation = "landscape"
 	}
 	_, err := fmt.Fprintf(out, `</sheetData><autoFilter ref="A%d:%s%d"/>`+
 		`<pageMargins left="0.6" right="0.6" top="0.75" bottom="0.75" header="0.3" footer="0.3"/>`+
-		`<pageSetup paperSize="9" fitToHeight="0" orientation="%s"/>`+
+		`<pageSetup paperSize="9" fitToHeight="%[6]d" orientation="%[4]s"/>`+
 		`<headerFooter><oddFooter>&amp;C&amp;P / &amp;N</oddFooter></headerFooter>`+
 		`<ignoredErrors><ignoredError sqref="A1:%[2]s%[3]d" numberStoredAsText="1"/></ignoredErrors>%[5]s</worksheet>`,
-		header, last, header+len(s.Rows), orientation, charts)
+		header, last, header+len(s.Rows), orientation, charts, pagesTall)
 	return err
 }
 

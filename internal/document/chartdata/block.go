@@ -50,7 +50,7 @@ func Parse(ctx context.Context, kind, text string) (*document.Chart, error) {
 	for i := 1; i < len(b.names); i++ {
 		unnamed := strconv.Itoa(i)
 		if len(b.names) == 2 {
-			unnamed = cmp.Or(b.title, unnamed)
+			unnamed = b.title
 		}
 		b.names[i] = cmp.Or(b.names[i], unnamed)
 	}

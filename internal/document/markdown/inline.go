@@ -9,7 +9,6 @@ import (
 	"github.com/yuin/goldmark/v2/ast"
 	extast "github.com/yuin/goldmark/v2/extension/ast"
 	"github.com/yuin/goldmark/v2/text"
-	"github.com/yuin/goldmark/v2/util"
 
 	"ax/dsl/value"
 	"ax/engine/failure"
@@ -76,10 +75,7 @@ func (l *inline) addChildren(parent ast.Node, like document.Span, nesting int) {
 		case *extast.Strikethrough:
 			inner.Style |= document.Struck
 		case *ast.AutoLink:
-			if inner.Link = safeLink(node.Destination.Value(l.bytes)); inner.Link == "" {
-				l.escapeAt(node.Pos())
-			}
-			l.add(inner, document.Clean(node.Label.Value(l.bytes)))
+			l.addAddress(node, like)
 		case *ast.Link:
 			l.addLink(node, node.Destination, like, nesting)
 			continue
@@ -109,6 +105,21 @@ func (l *inline) addWords(node *ast.Text, like document.Span) {
 	}
 }
 
+// addAddress adds a URL that stands in the text. Hangul that hangs on its last word is a particle, as in example.com/a에서.
+func (l *inline) addAddress(node *ast.AutoLink, like document.Span) {
+	label, linked := document.Clean(node.Label.Value(l.bytes)), like
+	address := strings.TrimRightFunc(label, isEastAsian)
+	if strings.TrimRight(address, "/=_-#+") != address || document.HasHangul(address) {
+		address = label
+	}
+	particle := label[len(address):]
+	if linked.Link = safeLink(strings.TrimSuffix(node.Destination.Value(l.bytes), particle)); linked.Link == "" {
+		l.escapeAt(node.Pos())
+	}
+	l.add(linked, address)
+	l.add(like, particle)
+}
+
 func (l *inline) addLink(node ast.Node, destination text.SingleLineValue, like document.Span, nesting int) {
 	target, linked := destination.Value(l.bytes), like
 	if linked.Link = safeLink(target); linked.Link == "" {
@@ -127,7 +138,7 @@ func safeLink(target string) string {
 	if strings.HasPrefix(target, "#") {
 		return target
 	}
-	escaped := string(util.URLEscape([]byte(target)))
+	escaped := escapeURL(target)
 	address, err := url.Parse(escaped)
 	switch {
 	case err != nil || strings.Contains(target, `\`):
@@ -147,6 +158,20 @@ func safeLink(target string) string {
 		return ""
 	}
 	return escaped
+}
+
+// escapeURL encodes what a URI may not hold: for one such link, Office calls the whole file damaged.
+func escapeURL(target string) string {
+	var b strings.Builder
+	for i, c := range []byte(target) {
+		_, notAnEscape := url.PathUnescape(target[i:min(i+3, len(target))])
+		if c <= ' ' || c >= 0x7F || strings.IndexByte("\"<>[]^`{|}", c) >= 0 || c == '%' && notAnEscape != nil {
+			fmt.Fprintf(&b, "%%%02X", c)
+		} else {
+			b.WriteByte(c)
+		}
+	}
+	return b.String()
 }
 
 func (l *inline) addImage(node *ast.Image, like document.Span, nesting int) {

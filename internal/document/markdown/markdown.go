@@ -54,8 +54,13 @@ func Parse(ctx context.Context, source string, images Images) (*Parsed, error) {
 	source = unwrap(document.Clean(source))
 	b := &builder{Parsed: Parsed{Document: &document.Document{Korean: document.HasHangul(source)}, source: source}, ctx: ctx, bytes: []byte(source), images: images}
 	b.readFrontMatter()
-	if b.checkParagraphs(); b.err == nil {
-		b.addChildren(newParser().Parse(b.bytes), document.Block{}, 0)
+	at := 0
+	for line := range strings.Lines(source) {
+		b.allows(at, at+len(line))
+		at += len(line)
+	}
+	if b.err == nil {
+		b.addChildren(newParser(b.allows).Parse(b.bytes), document.Block{}, 0)
 	}
 	if b.err != nil {
 		return nil, b.err
@@ -84,23 +89,12 @@ func unwrap(source string) string {
 	return source
 }
 
-// checkParagraphs bounds the text that the parser may have to read as one paragraph. Rows, items and code are apart.
-func (b *builder) checkParagraphs() {
-	at, size, fenced := 0, 0, false
-	for line := range strings.Lines(b.source) {
-		trimmed := strings.TrimSpace(line)
-		if strings.HasPrefix(trimmed, "```") {
-			fenced = !fenced
-		}
-		if marker, _, _ := strings.Cut(trimmed, " "); fenced || strings.Trim(marker, "-*+#0123456789.") == "" || marker[0] == '|' {
-			size = 0
-		}
-		if size += len(line); size > maxParagraph {
-			b.fail(at, failure.New(failure.Limit, "the paragraph is longer than the limit of %d KB: put blank lines in it", maxParagraph>>10))
-			return
-		}
-		at += len(line)
+// allows fails unless a stretch of the source is short enough to be read as one paragraph.
+func (b *builder) allows(start, end int) bool {
+	if end-start > maxParagraph {
+		b.fail(start, failure.New(failure.Limit, "the paragraph is longer than the limit of %d KB: put blank lines in it", maxParagraph>>10))
 	}
+	return b.err == nil
 }
 
 func (b *builder) fail(at int, err error) {

@@ -2,7 +2,9 @@ package markdown
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -15,7 +17,7 @@ import (
 )
 
 // newParser is GitHub's Markdown without raw HTML, and without the readings that would spoil an office's text.
-func newParser() parser.Parser {
+func newParser(allows bounded) parser.Parser {
 	return parser.New(
 		parser.WithDefaultParsers(false),
 		parser.WithBlockParsers(
@@ -31,12 +33,16 @@ func newParser() parser.Parser {
 		),
 		parser.WithInlineParsers(
 			util.Prioritized(parser.NewCodeSpanParser(), 100),
+			util.Prioritized[parser.InlineParser](typedImages{}, 150),
 			util.Prioritized(parser.NewLinkParser(), 200),
 			util.Prioritized(parser.NewAutoLinkParser(), 300),
 			util.Prioritized(parser.NewEmphasisParser(parser.WithParseDelimiterFunc(parseDelimiter)), 500),
 			util.Prioritized[parser.InlineParser](tildes{}, 500),
 		),
-		parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](webReferences{}, 100)),
+		parser.WithParagraphTransformers(
+			util.Prioritized[parser.ParagraphTransformer](webReferences{}, 100),
+			util.Prioritized[parser.ParagraphTransformer](allows, 1000), // after tables are taken out
+		),
 		parser.WithExtensions(extension.TableParser, extension.TaskListItemParser, extension.LinkifyParser),
 	)
 }
@@ -75,6 +81,15 @@ func isTooDeep(parent ast.Node, _ []byte) bool {
 	return depth > maxNesting+2
 }
 
+// bounded drops a paragraph that it refuses, before its text is parsed.
+type bounded func(start, end int) bool
+
+func (allows bounded) Transform(node *ast.Paragraph, _ text.Reader, _ parser.Context) {
+	if lines := node.Source(); len(lines) > 0 && node.Parent() != nil && !allows(lines[0].Start, lines[len(lines)-1].Stop) {
+		node.Parent().RemoveChild(node)
+	}
+}
+
 // webReferences takes "[name]: value" for a link's definition, which is not shown, only if the value is a URL.
 type webReferences struct{}
 
@@ -85,6 +100,30 @@ func (webReferences) Transform(node *ast.Paragraph, reader text.Reader, pc parse
 		}
 	}
 	parser.LinkReferenceParagraphTransformer.Transform(node, reader, pc)
+}
+
+// typedImages reads an image whose path is as Explorer shows it, with spaces or backslashes.
+type typedImages struct{}
+
+func (typedImages) Trigger() []byte { return []byte{'!'} }
+
+var typedImage = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^!\[([^\[\]]*)\]\(([^<>"\[\]]+?\.(?i:png|jpe?g|gif|bmp|tiff?|webp|svg))\)`)
+})
+
+func (typedImages) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
+	line, segment := block.PeekLine()
+	at := typedImage().FindSubmatchIndex(line[:min(len(line), 1000)])
+	if at == nil || !bytes.ContainsAny(line[at[4]:at[5]], ` \`) {
+		return nil
+	}
+	part := func(group int, decoder text.Decoder) text.SingleLineValue {
+		return text.NewSingleLineValueFromIndex(text.NewIndex(segment.Start+at[2*group], segment.Start+at[2*group+1]), decoder)
+	}
+	image := ast.NewImage(part(2, text.IdentityDecoder))
+	image.AppendChild(ast.NewText(part(1, block.Decoder())))
+	block.Advance(at[1])
+	return image
 }
 
 // tildes strikes text between ~~ only: Korean writes a range as 1~3월.

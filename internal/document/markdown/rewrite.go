@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -42,7 +41,7 @@ func (b *builder) escapeTags(start, end int) {
 func (p *Parsed) Rewrite(imagePath func(written string) string, chartPath func(*document.Chart) string) string {
 	escape := strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "<", `\<`, "`", "\\`").Replace
 	link := func(path string) string {
-		return strings.NewReplacer("(", "%28", ")", "%29").Replace((&url.URL{Path: path}).String())
+		return strings.NewReplacer("%", "%25", " ", "%20", "(", "%28", ")", "%29", "#", "%23", "?", "%3F", "<", "%3C", ">", "%3E").Replace(path)
 	}
 	slices.SortStableFunc(p.edits, func(a, b edit) int { return a.start - b.start })
 	var out strings.Builder
@@ -55,8 +54,6 @@ func (p *Parsed) Rewrite(imagePath func(written string) string, chartPath func(*
 		switch done = e.end; {
 		case e.chart != nil:
 			fmt.Fprintf(&out, "![%s](%s)\n", escape(e.chart.Description()), link(chartPath(e.chart)))
-		case e.image != "" && imagePath(e.image) == e.image:
-			done = e.start
 		case e.image != "":
 			out.WriteString(link(imagePath(e.image)))
 		case e.contents:

@@ -75,7 +75,7 @@ func layOut(ctx context.Context, doc *document.Document, set *fonts.Set, places 
 func (l *layout) newPage() {
 	l.page, l.y = &page{}, top
 	if l.pages = append(l.pages, l.page); l.mood.Page != document.White {
-		l.rect(l.mood.Page, 0, 0, pageWidth, pageHeight)
+		l.rect(l.mood.Page, 0, 0, pageWidth+1, pageHeight+1)
 	}
 }
 
@@ -119,8 +119,8 @@ func (l *layout) addTitle() {
 	if banded {
 		large.color, small.color, l.y = document.White, document.White, 52
 		end := l.y + float64(len(title))*large.size*1.35 + float64(len(subtitle))*21 + 32
-		l.rect(l.mood.Band, 0, 0, pageWidth, end)
-		l.rect(l.mood.Accent, 0, end, pageWidth, 3.5)
+		l.rect(l.mood.Band, 0, 0, pageWidth+1, end)
+		l.rect(l.mood.Accent, 0, end, pageWidth+1, 3.5)
 	}
 	l.addLines(large, title, l.titleAlign(), 0, large.size*1.35)
 	l.addLines(small, subtitle, l.titleAlign(), 0, 21)

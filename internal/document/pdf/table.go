@@ -29,7 +29,7 @@ func (l *layout) addTable(table *document.Table) {
 			shown := cell[min(first, len(cell)):min(end, len(cell))]
 			for n, spans := range shown {
 				y := l.y + height/2 + (float64(n)-float64(len(shown)-1)/2)*line
-				l.write(p, spans, table.Aligns[c], x+size*document.CellPadding, y, widths[c]-2*size*document.CellPadding)
+				l.write(p, spans, table.Aligns[c], x+size*(document.CellPadding+table.Inset(c)), y, widths[c]-2*size*document.CellPadding)
 			}
 			if l.mood.Table == document.Boxed {
 				l.rect(l.mood.Line, x, l.y, 0.5, height)
@@ -44,13 +44,13 @@ func (l *layout) addTable(table *document.Table) {
 		}
 	}
 	const mostWholeLines = 12
-	header, headerLines := table.Rows[0].Wrap(measure, widths, size, document.Bold)
+	header, headerLines := table.Wrap(table.Rows[0], measure, widths, size, document.Bold)
 	l.skip(4)
 	l.need(l.leastHeight(&document.Block{Kind: document.Grid, Table: table}) + float64(headerLines-1)*line)
 	for index, row := range table.Rows {
 		cells, lines := header, headerLines
 		if index > 0 {
-			cells, lines = row.Wrap(measure, widths, size, 0)
+			cells, lines = table.Wrap(row, measure, widths, size, 0)
 		}
 		for first := 0; first < lines; {
 			if l.y+float64(min(lines-first, mostWholeLines))*line+2*cellPadding > bottom {

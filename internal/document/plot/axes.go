@@ -115,7 +115,10 @@ func (p *painter) drawAxes() {
 	every := int(math.Ceil((p.widest(numbers) + 6) * float64(len(numbers)-1) / (a.right - a.left)))
 	for i, tick := range a.ticks() {
 		start := a.at(0, tick)
-		p.line(p.colors.Line, 0.6, start, a.at(count, tick))
+		// Grid lines would run through the points' own numbers.
+		if !a.showsValues() {
+			p.line(p.colors.Line, 0.6, start, a.at(count, tick))
+		}
 		if !a.sideways {
 			p.label(a.left-6, start.Y, numbers[i], document.Right, p.colors.Muted)
 		} else if i%every == 0 {
@@ -169,9 +172,11 @@ func (a *axes) drawFootLabels() {
 	}
 }
 
+func (a *axes) showsValues() bool { return a.chart.ShowsValues(a.Width/textSize, a.Height/textSize) }
+
 // valueWriter puts a number beyond its point, if the chart has room for numbers.
 func (a *axes) valueWriter() func(at Point, v float64) {
-	shown, decimals := a.chart.ShowsValues(a.Width/textSize, a.Height/textSize), a.chart.Decimals()
+	shown, decimals := a.showsValues(), a.chart.Decimals()
 	return func(at Point, v float64) {
 		switch text := a.chart.Format(v, decimals); {
 		case !shown:

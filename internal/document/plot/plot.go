@@ -107,9 +107,9 @@ func (p *painter) key(x, y float64, index int, text string) {
 	p.label(x+11, y, text, document.Left, p.colors.Text)
 }
 
-// drawLegend names the series in centred rows at the foot. One series needs no name under a title.
+// drawLegend names the series in centred rows at the foot.
 func (p *painter) drawLegend() {
-	if len(p.chart.Series) == 1 && p.chart.Title != "" {
+	if !p.chart.HasLegend() {
 		return
 	}
 	const keyWidth = 26

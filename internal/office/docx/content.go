@@ -107,7 +107,7 @@ func (w *writer) writeTable(table *document.Table) {
 	for r, row := range table.Rows {
 		f := format{style: "TableText", keep: len(table.Rows) <= shortTable && r < len(table.Rows)-1}
 		w.WriteString(`<w:tr>`)
-		if _, lines := row.Wrap(document.Estimate, widths, fitted, 0); r == 0 {
+		if _, lines := table.Wrap(row, document.Estimate, widths, fitted, 0); r == 0 {
 			f.style = "TableHeading"
 			w.WriteString(`<w:trPr><w:cantSplit/><w:tblHeader/></w:trPr>`)
 		} else if lines < tallRow {
@@ -115,6 +115,7 @@ func (w *writer) writeTable(table *document.Table) {
 		}
 		for c, cell := range row {
 			f.look = [...]string{"", centered, `<w:jc w:val="right"/>`}[table.Aligns[c]]
+			f.indent = table.Inset(c) * fitted
 			w.WriteString(cellStarts[c])
 			w.startParagraph(f)
 			w.writeSpans(cell, resize)

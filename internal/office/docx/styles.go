@@ -137,7 +137,8 @@ func (s *styleSheet) addHeadings() {
 		case mood.Heading == document.SideBar:
 			frame, place = borders(edge("left", mood.Accent, 4.5, 7)), `<w:ind w:left="230"/>`
 		case mood.Heading == document.Tinted:
-			frame, place = panel(mood.Surface, mood.Surface, 6), inset(6)
+			tint := mood.Surface.Mix(mood.Band, 0.05) // in a quote's own colour, the two would merge
+			frame, place = panel(tint, tint, 6), inset(6)
 		}
 		if i == 0 && mood.Cover == document.Centered {
 			place += centered

@@ -47,7 +47,7 @@ func (c *Chart) XML() string {
 	w.WriteString(`<c:spPr><a:noFill/></c:spPr></c:plotArea>`)
 	if c.IsRound() {
 		w.WriteString(`<c:legend><c:legendPos val="r"/><c:overlay val="0"/></c:legend>`)
-	} else if len(c.Series) > 1 || c.Title == "" {
+	} else if c.HasLegend() {
 		w.WriteString(`<c:legend><c:legendPos val="b"/><c:overlay val="0"/></c:legend>`)
 	}
 	background := `<a:noFill/><a:ln><a:noFill/></a:ln>`
@@ -161,12 +161,17 @@ func (w *chartWriter) labels(format string, color document.Color, position strin
 	if position != "" {
 		position = `<c:dLblPos val="` + position + `"/>`
 	}
+	text := strings.Replace(w.text(color), `<a:bodyPr/>`, `<a:bodyPr wrap="none"/>`, 1)
 	return fmt.Sprintf(`%s<c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>%s%s<c:showLegendKey val="0"/><c:showVal val="%d"/>`+
-		`<c:showCatName val="0"/><c:showSerName val="0"/><c:showPercent val="%d"/><c:showBubbleSize val="0"/>`, format, w.text(color), position, bit(!shares), bit(shares))
+		`<c:showCatName val="0"/><c:showSerName val="0"/><c:showPercent val="%d"/><c:showBubbleSize val="0"/>`, format, text, position, bit(!shares), bit(shares))
+}
+
+func (w *chartWriter) showsValues() bool {
+	return w.ShowsValues(w.Width/w.TextSize, w.Height/w.TextSize) && !w.Source.Calculated
 }
 
 func (w *chartWriter) writeValueLabels(position string) {
-	if w.ShowsValues(w.Width/w.TextSize, w.Height/w.TextSize) && !w.Source.Calculated {
+	if w.showsValues() {
 		w.WriteString(`<c:dLbls>` + w.labels(w.format, w.Mood.Text, position, false) + `</c:dLbls>`)
 	}
 }
@@ -206,8 +211,12 @@ func (w *chartWriter) writeAxes() {
 			}
 		}
 	}
+	grid := `<c:majorGridlines><c:spPr>` + stroke(w.Mood.Line, 0.75) + `</c:spPr></c:majorGridlines>`
+	if w.showsValues() {
+		grid = ""
+	}
 	fmt.Fprintf(w, `<c:valAx><c:axId val="1002"/><c:scaling><c:orientation val="minMax"/>%s</c:scaling><c:delete val="0"/><c:axPos val="%s"/>`+
-		`<c:majorGridlines><c:spPr>%s</c:spPr></c:majorGridlines>%s`+noTicks+`<c:tickLblPos val="nextTo"/><c:spPr><a:ln><a:noFill/></a:ln></c:spPr>%s`+
+		`%s%s`+noTicks+`<c:tickLblPos val="nextTo"/><c:spPr><a:ln><a:noFill/></a:ln></c:spPr>%s`+
 		`<c:crossAx val="1001"/><c:crosses val="%s"/><c:crossBetween val="between"/></c:valAx>`,
-		floor, valueSide, stroke(w.Mood.Line, 0.75), w.format, w.text(w.Mood.Muted), crosses)
+		floor, valueSide, grid, w.format, w.text(w.Mood.Muted), crosses)
 }

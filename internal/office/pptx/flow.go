@@ -12,8 +12,9 @@ type box struct{ x, y, width, height float64 }
 // Sizes on a slide, in points, or in ems where they are below 2.
 const (
 	textSize     = 20
-	lineSpace    = 1.38 // Malgun Gothic's is 1.33
-	spaceBefore  = 0.5
+	lineSpace    = 1.35 // Malgun Gothic's is 1.33
+	textSpace    = lineSpace * 1.1
+	spaceBefore  = 10
 	indent       = 28 // for each level of a list
 	gap          = 14
 	panelPadding = 12
@@ -50,12 +51,13 @@ type slide struct {
 	pieces []*piece
 }
 
-// layOut sets a topic beside its one figure, or on one slide in smaller text, or else on as many as it takes.
+// layOut sets a topic beside its figure, or on one slide in smaller text, or else on as many as it takes.
 func layOut(blocks []document.Block) []slide {
 	if at := slices.IndexFunc(blocks, isFigure); at >= 0 && len(blocks) > 1 {
 		rest := slices.Delete(slices.Clone(blocks), at, at+1)
 		figure := &piece{box: rightBox, blocks: blocks[at : at+1]}
-		if pages := fit(rest, leftBox); len(pages) == 1 && !slices.ContainsFunc(pages[0], func(p *piece) bool { return p.size < 12 }) {
+		isRemark := len(rest) == 1 && rest[0].Kind <= document.Item && len(measure.Wrap(rest[0].Spans, bodyBox.width/textSize)) <= 2
+		if pages := fit(rest, leftBox); len(pages) == 1 && !isRemark && !slices.ContainsFunc(pages[0], func(p *piece) bool { return p.size < 12 }) {
 			return []slide{{twoContents, append(pages[0], figure)}}
 		} else if len(rest) == 1 && isFigure(rest[0]) {
 			figure.box = leftBox
@@ -184,13 +186,13 @@ func (f *pager) addText(block document.Block) {
 		block.Spans = document.Styled(block.Spans, document.Bold)
 	}
 	size := sizeOf(&block, next.size)
-	lines, line := measure.Wrap(block.Spans, width/size), size*lineSpace
+	lines, line := measure.Wrap(block.Spans, width/size), size*textSpace
 	for len(lines) > 0 {
 		var p *piece
 		room, before := f.room(), padding
 		if page := f.pages[len(f.pages)-1]; len(page) > 0 {
 			if last := page[len(page)-1]; last.kind() <= document.Item && block.Kind <= document.Item && last.panel == next.panel {
-				p, room, before = last, f.area.height-f.used, size*spaceBefore
+				p, room, before = last, f.area.height-f.used, spaceBefore
 				if block.Kind == document.Heading {
 					before *= 2
 				}
@@ -220,10 +222,13 @@ func (f *pager) addText(block document.Block) {
 
 // addTable repeats the header on each page, and cuts a row only if no page could hold it.
 func (f *pager) addTable(block document.Block) {
-	widths, size := block.Table.Fit(measure, f.area.width, f.size-4)
+	widths, size := block.Table.Fit(measure, f.area.width, f.size-3)
 	line, padding := size*lineSpace, 2*size*cellPadding
+	if f.size == textSize {
+		padding *= 1.6 // there is room to spare
+	}
 	header := block.Table.Rows[0]
-	_, headerLines := header.Wrap(measure, widths, size, document.Bold)
+	_, headerLines := block.Table.Wrap(header, measure, widths, size, document.Bold)
 	headerHeight := min(float64(headerLines)*line+padding, f.area.height/2)
 	var p *piece
 	open := func() {
@@ -235,7 +240,7 @@ func (f *pager) addTable(block document.Block) {
 	}
 	open()
 	for _, row := range block.Table.Rows[1:] {
-		cells, lines := row.Wrap(measure, widths, size, 0)
+		cells, lines := block.Table.Wrap(row, measure, widths, size, 0)
 		for from := 0; from < lines; {
 			count := min(lines-from, int((f.area.height-f.used-padding)/line))
 			fitsNoPage := float64(lines-from)*line+padding > f.area.height-headerHeight

@@ -28,9 +28,9 @@ const (
 
 var (
 	titleBox    = box{56, 28, 848, 66}
-	bodyBox     = box{56, 116, 848, 378}
-	leftBox     = box{56, 116, 380, 378}
-	rightBox    = box{456, 116, 448, 378}
+	bodyBox     = box{56, 122, 848, 372}
+	leftBox     = box{56, 122, 380, 372}
+	rightBox    = box{456, 122, 448, 372}
 	footerBox   = box{56, 504, 700, 22}
 	numberBox   = box{824, 504, 80, 22}
 	headlineBox = box{88, 130, 784, 160}
@@ -84,10 +84,10 @@ func listStyle(mood *document.Mood) string {
 	var b strings.Builder
 	for level := 1; level <= document.MaxDepth; level++ {
 		size := sizeOf(&document.Block{Kind: document.Item, Depth: level}, textSize)
-		fmt.Fprintf(&b, `<a:lvl%dpPr marL="%d" indent="%d" algn="l" latinLnBrk="0"><a:spcBef><a:spcPct val="40000"/></a:spcBef>`+
+		fmt.Fprintf(&b, `<a:lvl%dpPr marL="%d" indent="%d" algn="l" latinLnBrk="0"><a:lnSpc><a:spcPct val="110000"/></a:lnSpc><a:spcBef><a:spcPts val="%d"/></a:spcBef>`+
 			`<a:buClr><a:srgbClr val="%s"/></a:buClr><a:buFont typeface="Arial"/><a:buChar char="%s"/>`+
 			`<a:defRPr sz="%d">%s<a:latin typeface="+mn-lt"/><a:ea typeface="+mn-ea"/></a:defRPr></a:lvl%[1]dpPr>`,
-			level, drawing.EMU(indent)*level, -drawing.EMU(indent), mood.Accent, document.Bullet(level), int(size*100), themeFill("tx1"))
+			level, drawing.EMU(indent)*level, -drawing.EMU(indent), spaceBefore*100, mood.Accent, document.Bullet(level), int(size*100), themeFill("tx1"))
 	}
 	return b.String()
 }

@@ -78,6 +78,9 @@ func (s *slideWriter) addPieces(sl slide) {
 			s.addImage(block, figureHolder, p.box)
 		case block.Kind == document.Plot:
 			chart := drawing.Chart{Chart: block.Chart, Mood: s.doc.Mood, Width: p.width, Height: p.height, TextSize: 12}
+			if p.width == bodyBox.width {
+				chart.TextSize = 14
+			}
 			link := s.links.Add("chart", "../"+s.media.AddChart(s.ctx, chart))
 			s.graphic("Chart", chart.Description(), figureHolder, p.box, drawing.ChartGraphic(link))
 		case p.panel:
@@ -106,7 +109,7 @@ func (s *slideWriter) paragraphs(p *piece) string {
 		if i == 0 {
 			inner = `<a:spcBef><a:spcPts val="0"/></a:spcBef>`
 		} else if block.Kind == document.Heading {
-			inner = `<a:spcBef><a:spcPct val="80000"/></a:spcBef>`
+			inner = fmt.Sprintf(`<a:spcBef><a:spcPts val="%d"/></a:spcBef>`, 2*spaceBefore*100)
 		}
 		switch depth := block.Depth; {
 		case block.Kind != document.Item:
@@ -137,6 +140,7 @@ func (s *slideWriter) paragraphs(p *piece) string {
 }
 
 func (s *slideWriter) addTable(p *piece) {
+	table := p.blocks[0].Table
 	var b strings.Builder
 	b.WriteString(`<a:graphic><a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/table"><a:tbl>` +
 		`<a:tblPr firstRow="1" bandRow="1"><a:tableStyleId>` + tableStyleID + `</a:tableStyleId></a:tblPr><a:tblGrid>`)
@@ -149,8 +153,9 @@ func (s *slideWriter) addTable(p *piece) {
 	for r, row := range p.rows {
 		fmt.Fprintf(&b, `<a:tr h="%d">`, drawing.EMU(p.heights[r]))
 		for c, cell := range row {
-			align := [...]string{"l", "ctr", "r"}[p.blocks[0].Table.Aligns[c]]
-			b.WriteString(`<a:tc><a:txBody><a:bodyPr/><a:lstStyle/><a:p><a:pPr algn="` + align + `" latinLnBrk="0"/>` + s.runs(cell, p.size, "") + cellEnd)
+			align := [...]string{"l", "ctr", "r"}[table.Aligns[c]]
+			fmt.Fprintf(&b, `<a:tc><a:txBody><a:bodyPr/><a:lstStyle/><a:p><a:pPr marL="%d" algn="%s" latinLnBrk="0"/>%s%s`,
+				drawing.EMU(table.Inset(c)*p.size), align, s.runs(cell, p.size, ""), cellEnd)
 		}
 		b.WriteString(`</a:tr>`)
 	}
