@@ -12,7 +12,7 @@ import (
 
 // runner is how a test runner reports one failure: a heading, and lines up to the next or to an end.
 type runner struct {
-	kinds   string
+	kind    string
 	heading *regexp.Regexp // with the group test, and perhaps file
 	end     *regexp.Regexp
 	message *regexp.Regexp // picks the lines that say what is wrong, and of each its first group
@@ -38,8 +38,12 @@ var runners = sync.OnceValue(func() []runner {
 })
 
 func (r *reader) readTests(lines []string) {
+	// Before its count, Mocha numbers the failures in the same way, without their messages.
+	if count := slices.IndexFunc(lines, regexp.MustCompile(`^  \d+ failing$`).MatchString); count >= 0 {
+		lines = lines[count:]
+	}
 	for _, style := range runners() {
-		for i := 0; i < len(lines) && style.kinds == r.project.Kind && len(r.failures) < mostFailures; i++ {
+		for i := 0; i < len(lines) && style.kind == r.project.Kind && len(r.failures) < mostFailures; i++ {
 			match := style.heading.FindStringSubmatch(lines[i])
 			if match == nil {
 				continue
@@ -59,7 +63,7 @@ func (r *reader) readTests(lines []string) {
 func (r *reader) readTest(style runner, heading, body []string) {
 	f := Failure{Test: group(style.heading, heading, "test")}
 	// Mocha goes on with the name, indented, up to a colon.
-	if end := slices.IndexFunc(body, func(line string) bool { return strings.HasSuffix(line, ":") }); strings.HasPrefix(heading[0], "  ") && end >= 0 &&
+	if end := slices.IndexFunc(body, func(line string) bool { return strings.HasSuffix(line, ":") }); strings.Contains(heading[0], ") "+f.Test) && end >= 0 &&
 		!strings.HasSuffix(f.Test, ":") && strings.HasPrefix(body[0], "       ") {
 		f.Test, body = strings.Join(strings.Fields(f.Test+strings.Join(body[:end+1], " ")), " "), body[end+1:]
 	}
@@ -78,12 +82,12 @@ func (r *reader) readTest(style runner, heading, body []string) {
 			}
 		}
 	}
-	if f.Message = oneLine(said); f.Test == "Console" || f.Message == "" && style.kinds == "node" {
+	if f.Message = oneLine(said); f.Test == "Console" || f.Message == "" && style.kind == "node" {
 		return // a log, or a line of progress
 	}
 	f.File, f.Line = r.locate(body)
 	f.File = cmp.Or(f.File, r.resolve(group(style.heading, heading, "file")))
-	if f.File == "" && style.kinds == "python" {
+	if f.File == "" && style.kind == "python" {
 		f.File = r.resolve(f.Test)
 	}
 	r.add(f)

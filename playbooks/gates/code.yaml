@@ -61,7 +61,7 @@ states:
     with:
       task: ${{ inputs.task }}
       failures: ${{ flatten(map(vars.results, .failures)) }}
-      earlier: ${{ flatten(map(vars.results, #?.earlier ?? [])) }}
+      earlier: '${{ flatten(map(vars.results, #?.earlier ?? [])) }}'
   tell:
     for_each: 'concat(vars.notes, map(states.judge?.old ?? [], "Failed before this run too: " + #))'
     tool: report
