@@ -53,9 +53,9 @@ func (b *builder) readPDF(data []byte) error {
 		return reason
 	}
 	markMargins(pages)
-	levels, marks := headingLevels(pages), map[int][]pdf.Bookmark{}
+	levels, marks, titles := headingLevels(pages), map[int][]pdf.Bookmark{}, map[string]bool{}
 	for _, mark := range file.Bookmarks() {
-		marks[mark.Page] = append(marks[mark.Page], mark)
+		marks[mark.Page], titles[Squeeze(mark.Title)] = append(marks[mark.Page], mark), true
 	}
 	for i, page := range pages {
 		where := fmt.Sprint("page ", i+1)
@@ -65,7 +65,7 @@ func (b *builder) readPDF(data []byte) error {
 		} else {
 			b.add(Block{Kind: Remark, Text: "PDF " + where})
 		}
-		b.addBoxes(page.boxes, levels, marks[i])
+		b.addBoxes(page.boxes, levels, marks[i], titles)
 		for _, field := range page.fields {
 			b.add(Block{Text: field})
 		}
@@ -138,14 +138,27 @@ func Squeeze(text string) string {
 	}, text)
 }
 
-func (b *builder) addBoxes(boxes []box, levels map[float64]int, marks []pdf.Bookmark) {
+// tableOrContents tells a table from a list of the bookmarks' titles with their page numbers.
+func (b *builder) tableOrContents(rows [][]string, titles map[string]bool) {
+	if slices.ContainsFunc(rows, func(row []string) bool {
+		return len(row) != 2 || !titles[Squeeze(row[0])] || strings.Trim(row[1], "0123456789") != ""
+	}) {
+		b.table(rows)
+		return
+	}
+	for _, row := range rows {
+		b.add(Block{Text: row[0] + " " + row[1], Aside: true})
+	}
+}
+
+func (b *builder) addBoxes(boxes []box, levels map[float64]int, marks []pdf.Bookmark, titles map[string]bool) {
 	marked := map[string]int{}
 	for _, mark := range marks {
 		marked[Squeeze(mark.Title)] = mark.Level
 	}
 	for len(boxes) > 0 {
 		if rows, used := tableAt(boxes); used > 0 {
-			b.table(rows)
+			b.tableOrContents(rows, titles)
 			boxes = boxes[used:]
 			continue
 		}
@@ -155,7 +168,7 @@ func (b *builder) addBoxes(boxes []box, levels map[float64]int, marks []pdf.Book
 		for i, cell := range row {
 			texts[i] = cell.text()
 		}
-		block, separator := Block{Text: x.text(), Aside: x.margin}, " "
+		block, separator := Block{Aside: x.margin}, " "
 		if slices.ContainsFunc(row, func(x box) bool { return len(x.lines) > 1 }) {
 			separator = "\n\n"
 		}

@@ -56,11 +56,11 @@ func isBeside(a, b pdf.Span) bool {
 
 func boxesOf(spans []pdf.Span) []box {
 	var boxes []box
-	drawn := false
+	drawn, imaged := false, false
 	for i := 0; i < len(spans); i++ {
 		s := spans[i]
 		if s.Picture {
-			drawn = true
+			drawn, imaged = true, s.Image
 			continue
 		}
 		n := len(boxes)
@@ -77,7 +77,7 @@ func boxesOf(spans []pdf.Span) []box {
 			continue
 		}
 		// Borders and shading are drawn between the cells of a table; a picture takes up room.
-		if drawn && (n == 0 || boxes[n-1].bottom-s.Y > 60) {
+		if drawn && (n == 0 || boxes[n-1].bottom-s.Y > 60 || imaged && boxes[n-1].bottom-s.Y > 2.5*s.Size) {
 			boxes = append(boxes, box{picture: true})
 		}
 		boxes, drawn = append(boxes, box{lines: []string{s.Text}, left: s.Left, right: s.Right, top: s.Y, bottom: s.Y, size: s.Size}), false

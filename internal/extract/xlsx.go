@@ -56,6 +56,9 @@ func (b *builder) readSheet(book *office.Workbook, sheet office.Sheet, where str
 		if _, ok := place[c.Column]; !ok {
 			place[c.Column], columns = 0, append(columns, c.Column)
 		}
+		if c.Kind == office.Uncomputed && c.Formula == "" { // the file only says that it is like its neighbour's
+			c.Text = "=…"
+		}
 		rows[len(rows)-1] = append(rows[len(rows)-1], cell{c.Column, c.Text})
 		b.charge(len(c.Text))
 		return b.err

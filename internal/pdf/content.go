@@ -212,7 +212,7 @@ func (in *interpreter) draw(v any, resources dict, depth int) {
 
 func (in *interpreter) image() {
 	in.imageArea += math.Abs(in.transform[0]*in.transform[3] - in.transform[1]*in.transform[2])
-	in.paths += mostRules + 1
+	in.paths, in.imaged = mostRules+1, true
 }
 
 func (in *interpreter) show(s string) {

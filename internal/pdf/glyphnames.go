@@ -50,6 +50,9 @@ func (f *File) simpleEncoding(font, descriptor dict, pictorial bool) (table [256
 		table[0xAE], table[0xAF], table[0xAA], table[0xBA], table[0xB1], table[0xD0], table[0xB7] = "fi", "fl", "“", "”", "–", "—", "•"
 	}
 	if base == "" && font["ToUnicode"] == nil {
+		if f.name(f.dict(descriptor["FontFile3"])["Subtype"]) != "OpenType" {
+			cffEncoding(f.unpack(descriptor["FontFile3"]), &table)
+		}
 		// A Type 1 program lists its own encoding, as lines such as: dup 12 /fi put
 		header, _, _ := bytes.Cut(f.unpack(descriptor["FontFile"]), []byte("eexec"))
 		if bytes.Contains(header, []byte("StandardEncoding")) {
@@ -88,7 +91,7 @@ var namedGlyphs = sync.OnceValue(func() map[string]string {
 		minus=− multiply=× divide=÷ plusminus=± degree=° mu=µ lessequal=≤ greaterequal=≥ notequal=≠ approxequal=≈ infinity=∞
 		arrowright=→ arrowleft=← section=§ paragraph=¶ dagger=† daggerdbl=‡ copyright=© registered=® trademark=™ Euro=€ sterling=£
 		yen=¥ cent=¢ won=₩ onehalf=½ onequarter=¼ threequarters=¾ twosuperior=² threesuperior=³ exclamdown=¡ questiondown=¿
-		acute=´ dieresis=¨ circumflex=ˆ tilde=˜ asteriskmath=* fraction=⁄ perthousand=‰`) {
+		acute=´ dieresis=¨ circumflex=ˆ tilde=˜ element=∈ summationdisplay=∑ alpha=α beta=β gamma=γ delta=δ pi=π sigma=σ asteriskmath=* fraction=⁄ perthousand=‰`) {
 		key, text, _ := strings.Cut(pair, "=")
 		named[key] = text
 	}

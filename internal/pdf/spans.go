@@ -17,6 +17,7 @@ type Span struct {
 	Left, Right float64
 	Y, Size     float64
 	Picture     bool // an image or a drawing
+	Image       bool
 }
 
 // Gaps, in units of the font's size.
@@ -39,6 +40,7 @@ type typesetter struct {
 	Content
 	glyphs     []Span // of the current line, as they were drawn
 	paths      int    // painted since the last glyph
+	imaged     bool   // one of them was an image
 	usesSpaces bool   // the page parts words with glyphs, not only with gaps
 }
 
@@ -53,7 +55,8 @@ func (t *typesetter) add(g Span) {
 	if n := len(t.glyphs); n == 0 || n == maxLineGlyphs || math.Abs(g.Y-t.glyphs[n-1].Y) > max(g.Size, t.glyphs[n-1].Size)/2 {
 		t.endLine()
 	}
-	t.glyphs, t.paths, t.usesSpaces = append(t.glyphs, g), 0, t.usesSpaces || g.Text == " "
+	t.paths, t.imaged = 0, false
+	t.glyphs, t.usesSpaces = append(t.glyphs, g), t.usesSpaces || g.Text == " "
 }
 
 func (t *typesetter) endLine() {
@@ -65,9 +68,9 @@ func (t *typesetter) endLine() {
 		}
 	}
 	if t.paths > mostRules {
-		t.Spans = append(t.Spans, Span{Picture: true})
+		t.Spans = append(t.Spans, Span{Picture: true, Image: t.imaged})
 	}
-	t.glyphs, t.paths = t.glyphs[:0], 0
+	t.glyphs, t.paths, t.imaged = t.glyphs[:0], 0, false
 }
 
 // inReadingOrder sorts a line that was drawn one font at a time, unless that would mix texts that lie on each other.
@@ -118,15 +121,38 @@ func (t *typesetter) join(glyphs []Span) (count int) {
 			if g.Size > span.Size {
 				span.Size, span.Y = g.Size, g.Y
 			}
-			if text, t.Glyphs = append(text, g.Text...), t.Glyphs+1; g.Text == unknown {
+			if text, t.Glyphs = append(text, inWritingOrder(g.Text)...), t.Glyphs+1; g.Text == unknown {
 				t.Unknown++
 			}
 		}
 		last = g
 	}
-	span.Text = strings.TrimSpace(string(text))
+	span.Text = inWritingOrder(strings.TrimSpace(string(text)))
 	t.Spans = append(t.Spans, span)
 	return count
+}
+
+// inWritingOrder turns round the stretches of Hebrew and Arabic, which were joined from left to right.
+// The letters of one glyph are in order already, so they are turned twice.
+func inWritingOrder(text string) string {
+	isLeftward := func(r rune) bool {
+		return r >= 0x590 && unicode.In(r, unicode.Hebrew, unicode.Arabic) && !unicode.IsDigit(r)
+	}
+	if !strings.ContainsFunc(text, isLeftward) {
+		return text
+	}
+	runes := []rune(text)
+	for from := 0; from < len(runes); from++ {
+		to := from
+		for i := from; isLeftward(runes[from]) && i < len(runes) && !unicode.IsDigit(runes[i]) && (isLeftward(runes[i]) || !unicode.IsLetter(runes[i])); i++ {
+			if isLeftward(runes[i]) {
+				to = i
+			}
+		}
+		slices.Reverse(runes[from : to+1])
+		from = to
+	}
+	return string(runes)
 }
 
 func isHangul(text string) bool {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ax/dsl/value"
@@ -33,8 +34,9 @@ type editResult struct {
 
 // changeFile opens a file, which must be of the kind unless that is "", and saves it once all changes have succeeded.
 func changeFile(ctx context.Context, call *tools.Call, path, output, kind string, change func(*edit.File) error) error {
-	if extension := filepath.Ext(path); !strings.EqualFold(filepath.Ext(output), extension) {
-		return invalid("output: %q must end in %s, like the file that it is made from", output, extension)
+	from, to := strings.ToLower(filepath.Ext(path)), strings.ToLower(filepath.Ext(output))
+	if from != to && !slices.Contains([]string{".dotx.docx", ".potx.pptx", ".xltx.xlsx"}, from+to) {
+		return invalid("output: %q must end in %s, like the file that it is made from", output, from)
 	}
 	data, err := loadFile(call, path)
 	if err != nil {
@@ -49,6 +51,9 @@ func changeFile(ctx context.Context, call *tools.Call, path, output, kind string
 		err = invalid("the file is a %s, not a %s", file.Kind, kind)
 	default:
 		err = change(file)
+	}
+	if err == nil && from != to {
+		err = file.StopBeingTemplate()
 	}
 	if err != nil {
 		return aboutFile(call, path, err)
@@ -65,13 +70,13 @@ func editPptx(ctx context.Context, call *tools.Call, args slideEditArgs) (*editR
 }
 
 func editText(ctx context.Context, call *tools.Call, args slideEditArgs, kind string) (*editResult, error) {
-	if (args.New == nil) == (args.Insert == "") {
+	if args.Insert == "" && args.New == nil || args.Insert != "" && args.New != nil && *args.New != "" {
 		return nil, invalid("give either new, to replace old, or insert, to add paragraphs")
 	}
 	output, target := cmp.Or(args.Output, args.Path), edit.Target{Text: args.Old, Slide: args.Slide, All: args.All}
 	result := &editResult{Path: call.Rel(output)}
 	err := changeFile(ctx, call, args.Path, output, kind, func(file *edit.File) (err error) {
-		if args.New != nil {
+		if args.Insert == "" {
 			result.Count, err = file.Replace(target, *args.New)
 		} else {
 			result.Count, err = file.Insert(target, args.Insert)

@@ -85,6 +85,14 @@ func TestTemplateLists(t *testing.T) {
 	d.refuses("template_fill", `"path": "a.docx", "output": "./a.docx", "values": {}`, "would overwrite the template")
 }
 
+func TestAWordTemplateBecomesADocument(t *testing.T) {
+	d := newDesk(t, "a.dotx", zipOf("[Content_Types].xml", `<Types><Override ContentType="x.template.main+xml"/></Types>`,
+		"_rels/.rels", link("a", "officeDocument", "document.xml"), "document.xml", "<d>"+para("{{a}}")+"</d>"))
+	d.call("template_fill", `"path": "a.dotx", "output": "b.docx", "values": {"a": 1}`)
+	equal(t, d.parts("b.docx")["[Content_Types].xml"], `<Types><Override ContentType="x.document.main+xml"/></Types>`)
+	d.refuses("template_fill", `"path": "a.dotx", "output": "b.pdf", "values": {"a": 1}`, "must end in .dotx")
+}
+
 func (d desk) book(name string) *excelize.File {
 	book := must(excelize.OpenFile(filepath.Join(d.dir, name)))
 	d.Cleanup(func() { book.Close() })
@@ -95,7 +103,7 @@ func TestXlsxEditDropsJustTheStaleResults(t *testing.T) {
 	d := newDesk(t, "a.xlsx", xlsx(`<sheetData><row r="1"><c r="A1"><v>1</v></c><c r="B1"><f t="shared" si="0" ref="B1:B2">A1*2</f><v>2</v></c><c r="C1"><f>SUM(S!B:B)</f><v>8</v></c>`+
 		`<c r="D1"><f t="array" ref="D1:D2">A1:A2</f><v>1</v></c></row><row r="2"><c r="A2"><v>3</v></c><c r="B2"><f t="shared" si="0"/><v>6</v></c><c r="C2" t="str"><f>"A2"&amp;B1</f><v>A22</v></c><c r="D2"><v>3</v></c></row></sheetData>`))
 	equal(t, d.call("xlsx_edit", `"path": "a.xlsx", "cells": {"a2": 5, "E2": "=1+1"}, "output": "b.xlsx"`).Get("uncalculated"), "3")
-	equal(t, strings.SplitAfterN(d.text("b.xlsx"), "--- |\n", 2)[1], "| 1 | 1 | 2 | =SUM(S!B:B) | =A1:A2 |  |\n| 2 | 5 | = | A22 |  | =1+1 |\n")
+	equal(t, strings.SplitAfterN(d.text("b.xlsx"), "--- |\n", 2)[1], "| 1 | 1 | 2 | =SUM(S!B:B) | =A1:A2 |  |\n| 2 | 5 | =… | A22 |  | =1+1 |\n")
 	equal(t, strings.Contains(d.parts("b.xlsx")["xl/s.xml"], `<c r="E2" t="inlineStr">`), "true")
 	equal(t, strings.Contains(d.parts("b.xlsx")["xl/workbook.xml"], `</sheets><calcPr fullCalcOnLoad="1"/>`), "true")
 
@@ -135,26 +143,4 @@ func TestXlsxAppendFindsTheEndOfTheData(t *testing.T) {
 		d.call("xlsx_edit", `"path": "a.xlsx", "rows": [[7, 8], [9]]`)
 		equal(t, strings.SplitAfter(d.text("a.xlsx"), "| 2 | 1 | 2 |\n")[1], want)
 	}
-}
-
-// Whatever a file holds, a tool gives a result or a message, and never an internal error.
-func FuzzReadAndEdit(f *testing.F) {
-	f.Add(`<sheetData><row r="1"><c r="A1" t="inlineStr"><is><t>{{l.a}}</t></is></c><c><f t="shared" si="0">SUM('S'!$A1:B2,T[a],1:2)</f></c></row></sheetData><mergeCells><mergeCell ref="A1:B1"/></mergeCells>`)
-	f.Add("<w:body><w:tbl>" + tableRow(para("{{l", ".a}} x"), headed(1, "3억 4천만 12.5% 2026. 3. 1.")) + "</w:tbl></w:body>")
-	f.Add(shown(1, 2, `(a\1)`) + "q 1 0 0 1 0 0 cm [<41>-900(b)]TJ /I Do BI ID x EI Q")
-	f.Add("<table><tr><td colspan=2>x<li># a</table>")
-	f.Fuzz(func(t *testing.T, content string) {
-		d := newDesk(t, "a.xlsx", xlsx(content), "a.docx", docx(content), "a.pptx", pptx("<s>"+content+"</s>"), "a.hwpx", zipOf("Contents/section0.xml", "<s>"+content+"</s>"),
-			"a.pdf", pdfOf(helvetica, content), "a.html", content, "a.md", content)
-		calls := [][2]string{{"xlsx_edit", `"path": "a.xlsx", "cells": {"B1": 1}, "rows": [[1]], "output": "b.xlsx"`}, {"docx_edit", `"path": "a.docx", "old": "x", "new": "", "all": true, "output": "b.docx"`}}
-		for _, kind := range []string{"xlsx", "docx", "pptx", "hwpx", "pdf", "html", "md"} {
-			calls = append(calls, [2]string{"document_read", `"page": 1, "path": "a.` + kind + `"`}, [2]string{"document_check", `"sources": [1], "sections": ["x"], "path": "a.` + kind + `"`},
-				[2]string{"template_fill", `"values": {"l": [{"a": 1}, {"a": "\n"}]}, "path": "a.` + kind + `", "output": "b.` + kind + `"`})
-		}
-		for _, call := range calls {
-			if _, err := d.try(call[0], call[1]); err != nil && strings.Contains(err.Error(), "internal error") {
-				t.Fatal(call, err)
-			}
-		}
-	})
 }

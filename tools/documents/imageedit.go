@@ -6,6 +6,8 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"image/color"
+	"image/draw"
 	"image/gif"
 	"image/jpeg"
 	"image/png"
@@ -14,8 +16,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/disintegration/imaging"
 	"golang.org/x/image/bmp"
-	"golang.org/x/image/draw"
 	"golang.org/x/image/tiff"
 
 	"ax/engine/failure"
@@ -88,9 +90,7 @@ func (args imageEditArgs) apply(picture image.Image) (image.Image, error) {
 		if len(c) != 4 || min(c[0], c[1]) < 0 || min(c[2], c[3]) < 1 || c[2] > size.X-c[0] || c[3] > size.Y-c[1] {
 			return nil, invalid("crop: give [left, top, width, height] within the image's %d×%d pixels", size.X, size.Y)
 		}
-		part := image.NewRGBA(image.Rect(0, 0, c[2], c[3]))
-		draw.Draw(part, part.Rect, picture, picture.Bounds().Min.Add(image.Pt(c[0], c[1])), draw.Src)
-		picture = part
+		picture = imaging.Crop(picture, image.Rect(c[0], c[1], c[0]+c[2], c[1]+c[3]).Add(picture.Bounds().Min))
 	}
 	picture = turned(picture, (args.Rotate/90%4+4)%4, false)
 	width, height, scale := float64(picture.Bounds().Dx()), float64(picture.Bounds().Dy()), math.Inf(1)
@@ -103,47 +103,21 @@ func (args imageEditArgs) apply(picture image.Image) (image.Image, error) {
 	if math.IsInf(scale, 1) || scale == 1 {
 		return picture, nil
 	}
-	// The scaler holds 32 bytes for each pixel of the new width by the old height.
-	if width*scale*height*scale > maxPixels || width*scale*height > maxPixels/4 {
-		return nil, failure.New(failure.Limit, "the image is too large to be scaled to that size")
+	if width*scale*height*max(scale, 1) > maxPixels {
+		return nil, failure.New(failure.Limit, "the image would pass the limit of %d pixels", maxPixels)
 	}
-	scaled := image.NewRGBA(image.Rect(0, 0, max(1, int(math.Round(width*scale))), max(1, int(math.Round(height*scale)))))
-	draw.CatmullRom.Scale(scaled, scaled.Rect, toRGBA(picture), picture.Bounds(), draw.Src, nil)
-	return scaled, nil
-}
-
-func toRGBA(picture image.Image) *image.RGBA {
-	plain, ok := picture.(*image.RGBA)
-	if !ok {
-		plain = image.NewRGBA(picture.Bounds())
-		draw.Draw(plain, plain.Rect, picture, plain.Rect.Min, draw.Src)
-	}
-	return plain
+	return imaging.Resize(picture, max(1, int(math.Round(width*scale))), max(1, int(math.Round(height*scale))), imaging.CatmullRom), nil
 }
 
 // turned mirrors a picture, if asked, and then turns it by quarters clockwise.
 func turned(picture image.Image, turns int, mirror bool) image.Image {
-	if turns == 0 && !mirror {
-		return picture
+	if mirror {
+		picture = imaging.FlipH(picture)
 	}
-	from, size := toRGBA(picture), picture.Bounds().Size()
-	to := image.NewRGBA(image.Rect(0, 0, size.X, size.Y))
-	if turns%2 == 1 {
-		to.Rect, to.Stride = image.Rect(0, 0, size.Y, size.X), 4*size.Y
+	if turns != 0 {
+		picture = imaging.Rotate(picture, float64(-90*turns), color.Transparent)
 	}
-	for y := range size.Y {
-		for x := range size.X {
-			at, box := image.Pt(x, y), size
-			if mirror {
-				at.X = size.X - 1 - x
-			}
-			for range turns {
-				at, box = image.Pt(box.Y-1-at.Y, at.X), image.Pt(box.Y, box.X)
-			}
-			copy(to.Pix[at.Y*to.Stride+4*at.X:][:4], from.Pix[y*from.Stride+4*x:])
-		}
-	}
-	return to
+	return picture
 }
 
 // onWhite is for the formats in which what is transparent would turn black.

@@ -131,7 +131,7 @@ func (r *searchResult) search(ctx context.Context, call *tools.Call, path string
 	for _, block := range document.Blocks {
 		text := block.Text
 		if block.Kind == extract.Heading && document.Format != "xlsx" {
-			section = strings.Clone(text)
+			section = excerpt(text, 0, 0, 100)
 		}
 		if block.Label != "" && block.Kind != extract.Row && block.Role != extract.Title && !block.Aside && document.Format != "pptx" {
 			text = block.Label + " " + text

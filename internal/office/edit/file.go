@@ -90,6 +90,18 @@ func (f *File) textParts(slide int) ([]string, error) {
 	return append(parts, more...), err
 }
 
+// StopBeingTemplate turns a DOTX, POTX or XLTX file into an ordinary one, which Office tells apart by more than the name.
+func (f *File) StopBeingTemplate() error {
+	types, err := f.tree("[Content_Types].xml")
+	ordinary := strings.Replace(f.Kind, "workbook", "sheet", 1)
+	for entry := range types.All("Override") {
+		if family, ok := strings.CutSuffix(entry.Attr("ContentType"), ".template.main+xml"); ok {
+			entry.SetAttr("ContentType", family+"."+ordinary+".main+xml")
+		}
+	}
+	return err
+}
+
 // Write writes the file. A part whose XML did not change is copied as it was packed.
 func (f *File) Write(w io.Writer) error {
 	parts := map[string]string{}
