@@ -27,7 +27,7 @@ func sketch(doc *document.Document) string {
 	for _, b := range doc.Blocks {
 		part := fmt.Sprintf("%c%d:%s", "PHICGFXRB"[b.Kind], b.Level+b.Depth, spans(b.Spans))
 		if b.Table != nil {
-			part += fmt.Sprint(b.Table.Aligns)
+			part += fmt.Sprintf("%d", b.Table.Aligns)
 			for _, row := range b.Table.Rows {
 				for _, cell := range row {
 					part += "|" + spans(cell)

@@ -43,7 +43,7 @@ func newParser(allows bounded) parser.Parser {
 			util.Prioritized[parser.ParagraphTransformer](webReferences{}, 100),
 			util.Prioritized[parser.ParagraphTransformer](allows, 1000), // after tables are taken out
 		),
-		parser.WithExtensions(extension.TableParser, extension.TaskListItemParser, extension.LinkifyParser),
+		parser.WithExtensions(extension.NewTableParser(), extension.NewTaskListItemParser(), extension.NewLinkifyParser()),
 	)
 }
 

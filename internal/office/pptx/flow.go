@@ -1,6 +1,7 @@
 package pptx
 
 import (
+	"math"
 	"slices"
 
 	"ax/internal/document"
@@ -110,11 +111,8 @@ func flow(blocks []document.Block, area box, size float64) [][]*piece {
 			}
 			f.grow(f.start(&piece{blocks: []document.Block{block}}), leastFigure)
 		default:
-			// A heading stays with the start of what it heads.
-			if block.Kind == document.Heading && i+1 < len(blocks) {
-				if f.room() < 6*size || isFigure(blocks[i+1]) && f.room() < leastFigure+3*size {
-					f.turn()
-				}
+			if i+1 < len(blocks) && f.room() < f.keptTogether(&block, &blocks[i+1]) {
+				f.turn()
 			}
 			f.addText(block)
 		}
@@ -123,6 +121,24 @@ func flow(blocks []document.Block, area box, size float64) [][]*piece {
 		f.place(pieces)
 	}
 	return f.pages
+}
+
+// keptTogether is the height that keeps a heading with the start of what it heads, and an item with its first sub-item.
+func (f *pager) keptTogether(block, next *document.Block) float64 {
+	height := func(b *document.Block) float64 {
+		size := sizeOf(b, f.size)
+		lines := measure.Wrap(b.Spans, (f.area.width-float64(b.Depth)*indent)/size)
+		return float64(min(len(lines), 3))*size*textSpace + spaceBefore
+	}
+	switch {
+	case block.Kind == document.Heading && isFigure(*next):
+		return height(block) + gap + leastFigure
+	case block.Kind == document.Heading && next.Kind == document.Grid:
+		return height(block) + 9*f.size
+	case block.Kind == document.Heading, block.Kind == document.Item && next.Depth > block.Depth:
+		return height(block) + height(next)
+	}
+	return math.Inf(-1)
 }
 
 // room is the height that a new piece could have.
