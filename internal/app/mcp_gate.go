@@ -21,7 +21,8 @@ type scopeKey struct{}
 func (o overseen) Perform(ctx context.Context, effect engine.Effect, run tools.Run) engine.Outcome {
 	if granted := o.options.Caller; granted != nil {
 		// The playbook's own permissions come second, where they can only narrow.
-		effect.Scope.ByModel, effect.Scope.Permissions = true, slices.Concat([]*dsl.Permissions{granted}, effect.Scope.Permissions)
+		layers := slices.Concat([]*dsl.Permissions{granted}, effect.Scope.Permissions)
+		effect.Scope.ByModel, effect.Scope.Permissions = true, slices.DeleteFunc(layers, func(p *dsl.Permissions) bool { return p == nil })
 	}
 	if strings.HasPrefix(effect.Name, mcp.Prefix) && !o.policy().Trusts(effect.Scope) {
 		if question, err := o.permitFunction(ctx, effect); question != nil || err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"os/user"
 	"runtime"
 	"slices"
 	"strings"
@@ -69,7 +70,10 @@ type systemInfo struct {
 }
 
 func describeSystem(_ context.Context, call *tools.Call, _ struct{}) (*systemInfo, error) {
-	info := &systemInfo{OS: runtime.GOOS, Arch: runtime.GOARCH, User: cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME")), Time: time.Now().Truncate(time.Second), CPUs: runtime.NumCPU()}
+	info := &systemInfo{OS: runtime.GOOS, Arch: runtime.GOARCH, Time: time.Now().Truncate(time.Second), CPUs: runtime.NumCPU()}
+	if current, err := user.Current(); err == nil {
+		info.User = current.Username
+	}
 	info.Host, _ = os.Hostname()
 	info.Home, _ = os.UserHomeDir()
 	return info, cmp.Or(info.readMachine(), info.readDisk(call.Dir))
