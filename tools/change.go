@@ -44,10 +44,7 @@ func (c *Call) reachToChange(path string) (string, error) {
 
 // Mkdir makes a folder, with those above it. One that exists is no error.
 func (c *Call) Mkdir(path string) error {
-	reached, err := c.reach(path, Writing)
-	if err == nil {
-		err = c.Touch()
-	}
+	reached, err := c.reachToChange(path)
 	if err != nil {
 		return err
 	}
@@ -96,9 +93,10 @@ func (c *Call) Rename(from, to string) error {
 				_, err = c.reachEntry(side + below)
 			}
 		}
-		if err == nil && !entry.IsDir() {
-			changed = append(changed, path, target+below)
+		if err == nil && entry.IsDir() && below == "" {
+			changed = append(changed, path+string(filepath.Separator)) // undo saves it all at once
 		}
+		changed = append(changed, path, target+below)
 		return err
 	}); err != nil {
 		return c.explain(from, err)
@@ -107,9 +105,6 @@ func (c *Call) Rename(from, to string) error {
 		if err := c.Changing(path); err != nil {
 			return err
 		}
-	}
-	if err := c.Touch(); err != nil {
-		return err
 	}
 	if err := c.makeFolder(filepath.Dir(target)); err != nil {
 		return c.explain(to, err)

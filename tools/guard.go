@@ -69,14 +69,15 @@ func (c *Call) noting(refusal error) error {
 
 // CommandGuard is a [Guard] that also judges commands.
 type CommandGuard interface {
-	AllowCommand(dir string, args []string) error
+	AllowCommand(dir string, args []string, private func(path string) bool) error
 }
 
 // AllowCommand must succeed before a shell runs a program or a utility, with its arguments fully expanded.
 // It catches what the script's text did not show, such as a denied file that a loop hands to cat.
-func (c *Call) AllowCommand(dir string, args []string) error {
+// private, which may be nil, tells the resolved paths that go away with the script.
+func (c *Call) AllowCommand(dir string, args []string, private func(path string) bool) error {
 	if guard, ok := c.Guard.(CommandGuard); ok {
-		return c.noting(guard.AllowCommand(dir, args))
+		return c.noting(guard.AllowCommand(dir, args, private))
 	}
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 
 	"ax/dsl/value"
 	"ax/internal/llm/llmtest"
+	"ax/internal/sandbox"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"ax": main}) }
@@ -38,6 +39,12 @@ func TestScripts(t *testing.T) {
 			gone.Close()
 			env.Setenv("OLLAMA_HOST", gone.URL)
 			return os.CopyFS(filepath.Join(env.WorkDir, "examples"), os.DirFS(examples))
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "sandbox" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return sandbox.Available(), nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "model": serveModel, "request": showRequest},
 	})

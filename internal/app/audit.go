@@ -30,7 +30,7 @@ func (s *Session) audit(a attempt, outcome, by, note string) {
 	if s.writer == nil {
 		return
 	}
-	permit := Permit{State: a.effect.State, Caller: "author", Tool: a.Tool, Call: brief(a.shown), Outcome: outcome, By: by, Note: note}
+	permit := Permit{State: a.effect.State, Caller: "author", Tool: a.Tool, Call: brief(s.secrets.Mask(a.shown).(value.Map)), Outcome: outcome, By: by, Note: note}
 	if a.ByModel() {
 		permit.Caller = "model"
 	}

@@ -41,11 +41,12 @@ func watchChanges(call *tools.Call, runsPrograms bool, earlier []string) (change
 		defer mutex.Unlock()
 		// Paths arrive with their links followed, and the folder may be reached through one.
 		folder := &tools.Call{Dir: tools.Follow(call.Dir)}
+		ownMoved := false
 		if runsPrograms {
 			paths = append(paths, documentsSince(folder.Dir, began.Add(-fileTimeLag))...)
 			for _, name := range earlier {
 				if _, err := os.Stat(folder.Abs(name)); err != nil {
-					paths = append(paths, folder.Abs(name))
+					paths, ownMoved = append(paths, folder.Abs(name)), true
 				}
 			}
 		}
@@ -56,7 +57,8 @@ func watchChanges(call *tools.Call, runsPrograms bool, earlier []string) (change
 				continue
 			} else if err != nil {
 				removed = append(removed, name)
-			} else if info.Mode().IsRegular() {
+			} else if info.Mode().IsRegular() && (!runsPrograms || ownMoved || info.ModTime().After(began.Add(-fileTimeLag))) {
+				// A user's file that a command only moved is not the model's work.
 				written = append(written, name)
 			}
 			seen[name] = true

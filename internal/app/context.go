@@ -47,7 +47,7 @@ func (a *App) Memory(workspace string) memory.Memory {
 
 // Feedback keeps the user's words on a run, for the tasks that its agents had.
 func (a *App) Feedback(id, text string, global bool) (memory.Note, error) {
-	note := memory.Note{Kind: memory.Feedback, Text: text, Run: id}
+	note := memory.Note{Kind: memory.Feedback, Text: a.Masked(text), Run: id}
 	records, err := journal.Read(a.runFolder(id))
 	if err != nil {
 		return note, err
@@ -66,7 +66,7 @@ func (a *App) Feedback(id, text string, global bool) (memory.Note, error) {
 			return note, err
 		}
 		if request.Get("name") == workflow.AgentContext {
-			note.Tasks = append(note.Tasks, value.Field[string](value.Field[value.Map](request, "args"), "task"))
+			note.Tasks = append(note.Tasks, a.Masked(value.Field[string](value.Field[value.Map](request, "args"), "task")))
 		}
 	}
 	if len(note.Tasks) == 0 {

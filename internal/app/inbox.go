@@ -40,6 +40,13 @@ func (a *App) send(ctx context.Context, id string, m message) (taken bool, err e
 	if held, err := a.isHeld(id); !held {
 		return false, err
 	}
+	if m.Reply != nil {
+		answer, err := a.concealed(id, m.Reply.Answer)
+		if err != nil {
+			return false, err
+		}
+		m.Reply = &reply{m.Reply.Question, answer}
+	}
 	path := filepath.Join(a.inbox(id), fmt.Sprintf("%d-%d.json", time.Now().UnixNano(), os.Getpid()))
 	err = atomicfile.Write(path, func(file io.Writer) error {
 		_, err := file.Write(value.Encode(nil, m))

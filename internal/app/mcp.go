@@ -43,7 +43,7 @@ func (s *Session) addOutsideTools() error {
 		return nil
 	}
 	s.mountServers()
-	for _, text := range slices.Concat(s.config.Permissions.Deny, s.config.Permissions.Ask) {
+	for _, text := range slices.Concat(s.config.Permissions.Deny, s.config.Permissions.Ask, s.finder.trusted.rules()) {
 		if rule, _ := dsl.ParseRule(text); strings.HasPrefix(rule.Tool, mcp.Prefix) && rule.Pattern != "" {
 			return invalidf("%s: the rule %q would protect nothing, as ax cannot tell what an MCP tool's arguments mean: write %q", config.Path(s.app.Home), text, rule.Tool)
 		}

@@ -26,7 +26,7 @@ func (s *Session) applyMode() (err error) {
 		return Invalid(err)
 	}
 	s.network = network.New(s.app.System, policy, network.ForTools)
-	settings := model.Settings{Model: s.config.Model, Providers: s.config.Providers, AllowCloud: policy.External}
+	settings := model.Settings{Model: s.config.Model, Providers: s.config.Providers, AllowCloud: policy.External, ModePinned: policy.ModePinned}
 	s.models = model.New(settings, network.New(s.app.System, policy, network.ForModels).Client())
 	return nil
 }

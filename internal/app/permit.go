@@ -1,26 +1,17 @@
 package app
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
-	"ax/dsl"
 	"ax/dsl/value"
 	"ax/engine"
 	"ax/engine/failure"
-	"ax/internal/config"
 	"ax/internal/policy"
-	"ax/internal/sandbox"
-	"ax/internal/suggest"
 	"ax/tools"
 )
 
@@ -33,83 +24,6 @@ func CheckCaller(command string) error {
 		return nil
 	}
 	return invalidf("a model's command cannot run ax %s: that is for the user to do", command)
-}
-
-// permits holds a session's policy, which is replaced and never changed.
-type permits struct {
-	current atomic.Pointer[policy.Policy]
-	editing sync.Mutex
-}
-
-func (s *Session) policy() *policy.Policy {
-	if p := s.permits.current.Load(); p != nil {
-		return p
-	}
-	s.permits.current.CompareAndSwap(nil, &policy.Policy{
-		Workspace: s.header.Workspace, Home: s.app.Home, Registry: s.Registry, OS: runtime.GOOS,
-		Internal: s.Internal(), Sandboxed: sandbox.Available,
-		Admin: s.Admin, User: s.config.Permissions, Granted: s.grantedIn(s.config),
-		Flag: policy.Mode(s.options.Permissions), PlanApproved: s.planWasApproved(),
-	})
-	return s.permits.current.Load()
-}
-
-func (s *Session) grantedIn(settings config.Config) []string {
-	if len(settings.Workspaces) == 0 {
-		return nil
-	}
-	return settings.Workspaces[tools.Follow(s.header.Workspace)].Allow
-}
-
-func (s *Session) revisePolicy(revise func(*policy.Policy) error) error {
-	s.permits.editing.Lock()
-	defer s.permits.editing.Unlock()
-	revised := *s.policy()
-	err := revise(&revised)
-	if err == nil {
-		s.permits.current.Store(&revised)
-	}
-	return err
-}
-
-// rereadRules takes in the rules that were added since the run began, perhaps while a question waited.
-func (s *Session) rereadRules(p *policy.Policy) error {
-	admin, err := config.LoadAdmin()
-	if err != nil {
-		return err
-	}
-	if len(admin.Files) > 0 {
-		p.Admin = admin.Rules()
-	}
-	path := config.Path(s.app.Home)
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	settings, err := config.Load(path)
-	p.User, p.Granted = settings.Permissions, s.grantedIn(settings)
-	if own := s.finder.trusted; own != nil {
-		p.User.Ask, p.User.Deny = slices.Concat(p.User.Ask, own.rules.Ask), slices.Concat(p.User.Deny, own.rules.Deny)
-	}
-	return cmp.Or(err, s.checkRuleNames(settings.Permissions))
-}
-
-// checkRuleNames catches a slip in a rule of the user's, which would otherwise protect nothing.
-// Any other name may be that of a tool which only some runs have.
-func (s *Session) checkRuleNames(permissions dsl.Permissions) error {
-	for _, text := range slices.Concat(permissions.Deny, permissions.Ask, permissions.Allow) {
-		rule, _ := dsl.ParseRule(text)
-		if s.Registry[rule.Tool] != nil || strings.Contains(rule.Tool, "*") {
-			continue
-		}
-		var names []string
-		for _, tool := range s.Registry.Sorted() {
-			names = append(names, tool.Name)
-		}
-		if nearest := suggest.Nearest(rule.Tool, names); nearest != "" {
-			return invalidf("%s: the rule %q names no tool (did you mean %q?)", config.Path(s.app.Home), text, nearest)
-		}
-	}
-	return nil
 }
 
 // Decide judges a call as if a model had chosen it. It neither asks nor records.
@@ -217,11 +131,14 @@ func (n nodes) permitLookup(effect engine.Effect) (*engine.Question, error) {
 // permit is the one gate. A call that passes is given the guard that holds it to the decision.
 func (n nodes) permit(call *tools.Call, a attempt) (*engine.Question, error) {
 	if a.ByModel() || a.effect.Answer.Len() > 0 {
-		if err := n.revisePolicy(n.rereadRules); err != nil {
+		if err := n.rereadRules(); err != nil {
 			return nil, failure.New(failure.Denied, "the permissions cannot be read: %v", err)
 		}
 	}
 	decision := n.policy().Decide(a.Request)
+	if rules := value.From(decision.Always); !value.Equal(n.secrets.Mask(rules), rules) {
+		decision.Always = nil // the rule would put a secret in the question and in config.yaml
+	}
 	if question, err := n.settle(a, decision); question != nil || err != nil {
 		return question, err
 	}
@@ -257,9 +174,7 @@ func (n nodes) settle(a attempt, decision policy.Decision) (*engine.Question, er
 	case said != answerYes && said != answerAlways, answer.Get("seal") != sealOf(a, decision):
 		return n.ask(a, decision)
 	case said == answerAlways:
-		if err := n.revisePolicy(func(p *policy.Policy) error {
-			return cmp.Or(config.Grant(config.Path(n.app.Home), tools.Follow(n.header.Workspace), decision.Always), n.rereadRules(p))
-		}); err != nil {
+		if err := n.grantAlways(decision.Always); err != nil {
 			n.audit(a, allowed, person, "once, as the rule could not be saved: "+err.Error())
 			break
 		}

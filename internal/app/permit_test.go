@@ -1,10 +1,13 @@
 package app
 
 import (
+	"cmp"
+	"os"
 	"testing"
 
 	"ax/dsl/value"
 	"ax/engine"
+	"ax/internal/config"
 	"ax/tools"
 )
 
@@ -49,5 +52,26 @@ func BenchmarkPermitAuthorsStep(b *testing.B) {
 	call, effect := &tools.Call{}, engine.Effect{Name: engine.Shell, Args: value.MapOf("parts", []any{"echo hi"}), Scope: scope}
 	for b.Loop() {
 		n.permitStep(b.Context(), call, effect)
+	}
+}
+
+func TestRulesAreParsedAgainOnlyWhenTheyChange(t *testing.T) {
+	n, _ := openForPermits(t)
+	denied := func(rule string) *string {
+		err := os.WriteFile(config.Path(n.app.Home), []byte("permissions: {deny: ["+rule+"]}"), 0o600)
+		if err = cmp.Or(err, n.rereadRules()); err != nil {
+			t.Fatal(err)
+		}
+		return &n.policy().User.Deny[0]
+	}
+	if first := denied("file_read@a"); denied("file_read@a") != first {
+		t.Error("the same text was parsed twice")
+	}
+	n.early.start("", chosenCall{}, func() (any, error) { return "seen", nil })
+	if got := *denied("file_read@b"); got != "file_read@b" {
+		t.Errorf("after an edit of the same size, the rule is %s", got)
+	}
+	if n.early.take("", chosenCall{}) != nil {
+		t.Error("a read from before the new rule is still on offer")
 	}
 }

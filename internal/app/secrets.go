@@ -11,6 +11,7 @@ import (
 	"ax/dsl/value"
 	"ax/engine"
 	"ax/engine/failure"
+	"ax/internal/config"
 	"ax/internal/journal"
 	"ax/internal/secret"
 )
@@ -28,14 +29,35 @@ func (s *Session) useSecrets() {
 	if s.header.Nonce == "" {
 		s.header.Nonce = rand.Text()
 	}
+	s.secrets = s.app.redactor(s.config, s.header.Nonce)
+	s.models.ResolveKey = s.apiKey
+}
+
+func (a *App) redactor(settings config.Config, nonce string) *secret.Redactor {
 	keys := map[string]string{}
-	for _, provider := range s.config.Providers {
+	for _, provider := range settings.Providers {
 		if table, name := keySource(provider.APIKey); table == "env" && len(os.Getenv(name)) >= shortestKey {
 			keys["env."+name] = os.Getenv(name)
 		}
 	}
-	s.secrets = secret.NewRedactor(s.app.Secrets(), s.header.Nonce, keys)
-	s.models.ResolveKey = s.apiKey
+	return secret.NewRedactor(a.Secrets(), nonce, keys)
+}
+
+// Masked is what a person typed, made fit to be kept in the home and told to a model.
+func (a *App) Masked(text string) string {
+	settings, _ := a.Config() // without it, the stored secrets are still masked
+	return a.redactor(settings, "").MaskText(text)
+}
+
+// concealed is an answer with the references of its run, as it may wait in the inbox.
+func (a *App) concealed(id string, answer value.Map) (value.Map, error) {
+	records, err := journal.Read(a.runFolder(id))
+	if err != nil {
+		return answer, err
+	}
+	h, err := readHeader(records)
+	settings, _ := a.Config() // as in Masked
+	return a.redactor(settings, h.Nonce).Conceal(answer).(value.Map), err
 }
 
 // keySource reads ${{ secrets.NAME }}, ${{ env.NAME }} and ${NAME}. Any other key has no table.

@@ -19,6 +19,9 @@ type discreet struct{ nodes }
 func (d discreet) Perform(ctx context.Context, effect engine.Effect, run tools.Run) engine.Outcome {
 	switch effect.Name {
 	case engine.Secret:
+		if outcome, settled := d.permitStep(ctx, &tools.Call{}, effect); settled {
+			return outcome
+		}
 		return outcomeOf(d.secrets.Reference(value.Field[string](effect.Args, "name")))
 	case engine.OnceClaim, engine.OnceDone, engine.OnceRelease:
 		// The key must be the same in every run.

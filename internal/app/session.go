@@ -103,7 +103,6 @@ func (a *App) Open(workspace string, options Options) (*Session, error) {
 	}
 	s := &Session{app: a, config: settings, options: options, finder: a.finder(workspace), objects: memoryObjects{}}
 	s.header.Workspace = workspace
-	s.applyTrust()
 	if err := s.applyMode(); err != nil {
 		return nil, err
 	}

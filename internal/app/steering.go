@@ -29,7 +29,7 @@ func (a *App) Steer(id, text string) error {
 	}
 	path := filepath.Join(a.steeringFolder(id), fmt.Sprintf("%d-%d.txt", time.Now().UnixNano(), os.Getpid()))
 	return atomicfile.Write(path, func(file io.Writer) error {
-		_, err := io.WriteString(file, text)
+		_, err := io.WriteString(file, a.Masked(text))
 		return err
 	})
 }

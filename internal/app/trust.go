@@ -35,13 +35,21 @@ const (
 type grant struct {
 	Workspace string            `json:"workspace"`
 	Files     map[string]string `json:"files"` // SHA-256, by path within .ax/
+	Ask       []string          `json:"ask,omitempty"`
+	Deny      []string          `json:"deny,omitempty"`
 }
 
 // snapshot is a .ax/ in memory. What is hashed and what is used are these same bytes.
 type snapshot struct {
 	grant
 	files fstest.MapFS
-	rules dsl.Permissions
+}
+
+func (own *snapshot) rules() []string {
+	if own == nil {
+		return nil
+	}
+	return slices.Concat(own.Deny, own.Ask)
 }
 
 // TrustedFiles returns the workspace's .ax/ as the user trusted it, or nil if there is no such folder.
@@ -52,11 +60,16 @@ func (s *Session) TrustedFiles() fs.FS {
 	return s.finder.trusted.files
 }
 
-// applyTrust adds the rules of a trusted workspace to the user's.
-func (s *Session) applyTrust() {
-	if own, rules := s.finder.trusted, &s.config.Permissions; own != nil {
-		rules.Ask, rules.Deny = slices.Concat(rules.Ask, own.rules.Ask), slices.Concat(rules.Deny, own.rules.Deny)
-	}
+// trustedRules are those that the user last trusted. They outlast any change to .ax/, so that a pull or a stray file lifts none.
+func (a *App) trustedRules(workspace string) dsl.Permissions {
+	granted, _ := a.readGrant(workspace)
+	return dsl.Permissions{Ask: granted.Ask, Deny: granted.Deny}
+}
+
+func (a *App) readGrant(workspace string) (granted grant, found bool) {
+	data, err := os.ReadFile(a.grantFile(workspace))
+	found = err == nil && json.Unmarshal(data, &granted) == nil
+	return granted, found
 }
 
 // hasOwnFolder is false also where .ax/ is the ax home itself.
@@ -81,13 +94,13 @@ func (a *App) trusted(workspace string) (*snapshot, error) {
 	if !a.hasOwnFolder(workspace) {
 		return nil, nil
 	}
-	var granted grant
-	if data, err := os.ReadFile(a.grantFile(workspace)); err != nil || json.Unmarshal(data, &granted) != nil {
+	granted, found := a.readGrant(workspace)
+	if !found {
 		return nil, errors.New(".ax/ is ignored until you trust it: read it, then run `ax trust`")
 	}
 	own, err := takeSnapshot(workspace)
 	if err != nil || !maps.Equal(own.Files, granted.Files) {
-		return nil, errors.New(".ax/ has changed and is ignored, its rules too: read it, then run `ax trust`")
+		return nil, errors.New(".ax/ has changed and is ignored, though the rules that you trusted still hold: read it, then run `ax trust`")
 	}
 	return own, nil
 }
@@ -104,7 +117,7 @@ func (a *App) trustedOrNotice(workspace string) *snapshot {
 }
 
 func takeSnapshot(workspace string) (*snapshot, error) {
-	own := &snapshot{grant: grant{workspace, map[string]string{}}, files: fstest.MapFS{}}
+	own := &snapshot{grant: grant{Workspace: workspace, Files: map[string]string{}}, files: fstest.MapFS{}}
 	in, room := &tools.Call{Dir: workspace}, maxOwnBytes
 	err := fs.WalkDir(os.DirFS(filepath.Join(workspace, ownFolder)), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -121,7 +134,9 @@ func takeSnapshot(workspace string) (*snapshot, error) {
 		return err
 	})
 	if file := own.files[ownConfig]; err == nil && file != nil {
-		own.rules, err = config.WorkspaceRules(ownFolder+"/"+ownConfig, file.Data)
+		var rules dsl.Permissions
+		rules, err = config.WorkspaceRules(ownFolder+"/"+ownConfig, file.Data)
+		own.Ask, own.Deny = rules.Ask, rules.Deny
 	}
 	return own, err
 }
@@ -158,7 +173,7 @@ func (a *App) Trust(workspace string) (Trusted, error) {
 	for name, origin := range a.finderWith(workspace, nil).origins() {
 		replaced[ownPlaybooks+"/"+name+".yaml"], replaced[ownPlaybooks+"/"+name+".yml"] = origin, origin
 	}
-	shown := Trusted{Folder: folder, Ask: own.rules.Ask, Deny: own.rules.Deny}
+	shown := Trusted{Folder: folder, Ask: own.Ask, Deny: own.Deny}
 	for _, name := range slices.Sorted(maps.Keys(own.Files)) {
 		shown.Files = append(shown.Files, TrustedFile{name, own.Files[name], replaced[name]})
 	}

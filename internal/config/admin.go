@@ -39,7 +39,15 @@ func LoadAdmin() (Admin, error) {
 	if err != nil {
 		return Admin{}, fmt.Errorf("cannot tell where the administrator's policy is: %w", err)
 	}
-	return loadAdmin(path, os.Getenv("AX_EXTRA_POLICY"))
+	return loadAdmin(path, os.Getenv(extraPolicy))
+}
+
+const extraPolicy = "AX_EXTRA_POLICY"
+
+// AdminPaths lists the files that [LoadAdmin] reads if they are there.
+func AdminPaths() []string {
+	path, _ := adminPath() // LoadAdmin reports it
+	return slices.DeleteFunc([]string{path, os.Getenv(extraPolicy)}, func(path string) bool { return path == "" })
 }
 
 func loadAdmin(machineWide, extra string) (Admin, error) {

@@ -64,7 +64,7 @@ func (m *Models) open(name string) (provider llm.Provider, err error) {
 		settings.APIKey, err = m.ResolveKey(settings.APIKey)
 	}
 	if err == nil {
-		provider, err = settings.open(m.client, m.settings.AllowCloud)
+		provider, err = settings.open(m.client, m.settings)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("provider %s: %w", name, err)

@@ -21,6 +21,7 @@ type Settings struct {
 	Model      string // PROVIDER/MODEL, for turns that name none
 	Providers  map[string]Provider
 	AllowCloud bool
+	ModePinned bool // by an administrator, so that no refusal may suggest another mode
 }
 
 // Provider is an entry of `providers` in config.yaml.
@@ -51,13 +52,17 @@ func (p Price) of(usage llm.Usage) float64 {
 }
 
 // open does no I/O.
-func (p Provider) open(client *http.Client, allowCloud bool) (provider llm.Provider, err error) {
+func (p Provider) open(client *http.Client, settings Settings) (provider llm.Provider, err error) {
+	advice := ", or set `mode: external`"
+	if settings.ModePinned {
+		advice = ": the administrator has set internal mode"
+	}
 	if p.Context < 0 {
 		return nil, failure.New(failure.Model, "context is %d, and must be a number of tokens", p.Context)
 	}
 	vendor := vendorOf(p.Kind)
-	if !allowCloud && vendor != nil {
-		return nil, failure.New(failure.Denied, "internal mode allows only the kinds ollama and vllm. Set `mode: external`, or `kind: vllm` if the server is your own")
+	if !settings.AllowCloud && vendor != nil {
+		return nil, failure.New(failure.Denied, "internal mode allows only the kinds ollama and vllm. Set `kind: vllm` if the server is your own%s", advice)
 	}
 	server := llm.Server{Client: client, APIKey: strings.TrimSpace(p.APIKey), FirstToken: p.FirstTokenTimeout, Idle: p.IdleTimeout}
 	if vendor != nil {
@@ -69,7 +74,7 @@ func (p Provider) open(client *http.Client, allowCloud bool) (provider llm.Provi
 			p.URL = os.Getenv("OLLAMA_HOST")
 		}
 		server.URL, err = ollama.ParseHost(p.URL)
-		return ollama.New(server, ollama.Options{Window: p.Context, KeepAlive: p.KeepAlive, AllowCloud: allowCloud}), err
+		return ollama.New(server, ollama.Options{Window: p.Context, KeepAlive: p.KeepAlive, AllowCloud: settings.AllowCloud, CloudAdvice: advice}), err
 	case "vllm":
 		server.URL, err = llm.ParseURL(p.URL, "/v1")
 		return openai.New(server, openai.Options{Window: p.Context}), err

@@ -27,7 +27,7 @@ func TestAVendorsVariableGoesToThatVendorAlone(t *testing.T) {
 		t.Errorf("with no key: %v", err)
 	}
 	for _, kind := range []string{"openai", "claude", "gemini"} {
-		if _, err := (Provider{Kind: kind, APIKey: "own"}).open(nil, false); err == nil || !strings.Contains(err.Error(), "internal mode") {
+		if _, err := (Provider{Kind: kind, APIKey: "own"}).open(nil, Settings{}); err == nil || !strings.Contains(err.Error(), "internal mode") {
 			t.Errorf("%s in internal mode: %v", kind, err)
 		}
 	}

@@ -3,6 +3,7 @@ package policy
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"ax/dsl/value"
 	"ax/tools"
@@ -17,7 +18,7 @@ type need struct {
 // weigh holds each part of the call against each layer, as if the user had the extra allow rules too.
 func (j *judge) weigh(extra []*rule) (unmet []need, grounds []string) {
 	for _, l := range j.layers {
-		l.allow = slices.Concat(l.allow, extra)
+		l.allow = slices.DeleteFunc(slices.Concat(l.allow, extra), j.liftsCap)
 		note := func(ground string, n need) {
 			if ground == "" {
 				unmet = append(unmet, n)
@@ -39,6 +40,14 @@ func (j *judge) weigh(extra []*rule) (unmet []need, grounds []string) {
 		}
 	}
 	return unmet, grounds
+}
+
+// liftsCap reports whether an allow rule amounts to the bypass that the administrator has ruled out.
+func (j *judge) liftsCap(r *rule) bool {
+	if stricter(Bypass, Mode(j.Admin.Mode)) == Bypass {
+		return false
+	}
+	return r.Pattern == "" && strings.Trim(r.Tool, "*") == "" || len(j.Scripts) > 0 && (r.Pattern == "" || r.commands && r.Pattern[0] == '*')
 }
 
 // blanket is what allows every call of the tool, or empty.
@@ -112,7 +121,7 @@ func (j *judge) allowPath(l layer, p Path) (ground string, n need) {
 }
 
 func (j *judge) allowCommand(l layer, c command) (ground string, n need) {
-	shown := "`" + value.Shorten(c.String(), 80) + "`"
+	shown := "`" + value.Shorten(j.masked(c).String(), 80) + "`"
 	n.reason = "no rule allows " + shown
 	if c.doubt != "" {
 		n.reason = shown + " " + c.doubt
@@ -124,7 +133,7 @@ func (j *judge) allowCommand(l layer, c command) (ground string, n need) {
 	if ground = j.allowing(l, func(r *rule) bool { return r.Pattern != "" && r.Tool == j.Tool && c.fits(r.words) }); ground != "" {
 		return ground, n
 	}
-	if c.hides && (j.Internal || j.hasPatterns()) {
+	if c.hides && (j.Internal || j.hasPatterns()) && (!c.expands || l.mode != Bypass) {
 		return "", n
 	}
 	if ground = j.blanketRule(l); ground == "" && l.mode == Bypass && j.Internal && !j.Sandboxed() {
@@ -132,6 +141,21 @@ func (j *judge) allowCommand(l layer, c command) (ground string, n need) {
 		return "", n
 	}
 	return j.blanket(l), n
+}
+
+// masked hides a command's secrets, which could no longer be found once it is quoted and cut short.
+func (j *judge) masked(c command) command {
+	if j.Mask == nil {
+		return c
+	}
+	c.env, c.words = slices.Clone(c.env), slices.Clone(c.words)
+	for i := range c.env {
+		c.env[i] = j.Mask(c.env[i])
+	}
+	for i := range c.words {
+		c.words[i].text = j.Mask(c.words[i].text)
+	}
+	return c
 }
 
 // hasPatterns reports whether there is a deny or ask rule that a command could slip past.

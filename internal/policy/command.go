@@ -7,11 +7,12 @@ import (
 
 // command is one thing that a script runs.
 type command struct {
-	env   []string // NAME=value, in front of it
-	words []word
-	doubt string // why no pattern with a * can allow it, if none can
-	hides bool   // it may run programs or touch files that it does not show
-	loose bool   // any of its words may be where a command starts
+	env     []string // NAME=value, in front of it
+	words   []word
+	doubt   string // why no pattern with a * can allow it, if none can
+	hides   bool   // it may run programs or touch files that it does not show
+	expands bool   // all that it hides is in its arguments, which the guard sees once they are expanded
+	loose   bool   // any of its words may be where a command starts
 }
 
 func texts(words []word) []string {

@@ -19,6 +19,8 @@ const (
 	scheduled = "it may write a playbook with triggers, which would run unattended"
 )
 
+const unchecked = "it covers a folder too large to check against the rules"
+
 func (j *judge) findConcerns() {
 	if r := j.onCall(j.ask, j.commands); r != nil {
 		j.concerns = append(j.concerns, r.label)

@@ -59,12 +59,14 @@ func (p *Policy) judge(request Request) *judge {
 	j := &judge{Policy: p, Request: request, mode: p.Mode(request.Scope)}
 	dir := request.Scope.Dir
 	j.workspace = []string{p.key(p.Workspace), p.key(tools.Follow(p.Workspace))}
-	j.deny = slices.Concat(j.compile(p.Admin.Deny, "the administrator's", "deny", dir), j.compile(p.User.Deny, "the user's", "deny", dir))
+	j.deny = slices.Concat(j.compile(p.Admin.Deny, "the administrator's", "deny", dir), j.compile(p.User.Deny, "the user's", "deny", dir),
+		j.compile(p.Trusted.Deny, "the workspace's", "deny", dir))
 	if !j.ByModel() && !j.Engine {
 		return j
 	}
 	j.home = []string{p.key(p.Home), p.key(tools.Follow(p.Home))}
-	j.ask = slices.Concat(j.compile(p.Admin.Ask, "the administrator's", "ask", dir), j.compile(p.User.Ask, "the user's", "ask", dir))
+	j.ask = slices.Concat(j.compile(p.Admin.Ask, "the administrator's", "ask", dir), j.compile(p.User.Ask, "the user's", "ask", dir),
+		j.compile(p.Trusted.Ask, "the workspace's", "ask", dir))
 	anchor := dir
 	if request.Scope.ByModel {
 		anchor = p.Workspace // or a model could carry an allow rule to any dir
@@ -112,6 +114,9 @@ func (j *judge) decide() Decision {
 	for _, n := range unmet {
 		decision.Reasons, decision.Always = include(decision.Reasons, n.reason), include(decision.Always, n.rule)
 	}
+	if slices.ContainsFunc(j.layers[0].allow, func(r *rule) bool { return r.Names(j.Tool) && j.liftsCap(r) }) {
+		decision.Reasons = append(decision.Reasons, "under the administrator's mode "+j.Admin.Mode+", no rule can allow every tool or every command")
+	}
 	if len(j.concerns) > 0 {
 		decision.By = j.concerns[0]
 	}
@@ -135,6 +140,17 @@ func (j *judge) wouldSuffice(rules []string) bool {
 
 func (j *judge) modeLabel() string { return "the mode " + string(j.mode) }
 
+// modeOrigin says who could lift a mode that only reads.
+func (j *judge) modeOrigin() string {
+	switch j.mode {
+	case Mode(j.Admin.Mode):
+		return " (the administrator has set it)"
+	case j.outerMode(j.Scope):
+		return " (the user can choose another with --permissions)"
+	}
+	return " (the playbook sets it for this step)"
+}
+
 func (j *judge) refuseByMode() *Decision {
 	writes := slices.ContainsFunc(j.paths, func(p Path) bool { return p.Access == tools.Writing && p.role == redirected })
 	if j.Engine || j.Effect == tools.Read && !writes {
@@ -146,7 +162,7 @@ func (j *judge) refuseByMode() *Decision {
 	case j.ByModel() && j.mode == Plan:
 		return refusal(j.modeLabel(), "%s is refused in plan mode, in which nothing may change. Read what you need, then present your plan as your answer, for the user to approve", j.Tool)
 	case j.ByModel() && j.mode == ReadOnly:
-		return refusal(j.modeLabel(), "%s is refused: the mode is deny, which allows only reading", j.Tool)
+		return refusal(j.modeLabel(), "%s is refused: the mode is deny, which allows only reading%s", j.Tool, j.modeOrigin())
 	}
 	return nil
 }
@@ -180,7 +196,7 @@ func (j *judge) survey() *Decision {
 	}
 	paths, complete, refused := j.locate(mentions)
 	if j.paths = append(j.paths, paths...); !complete {
-		j.concerns = append(j.concerns, "it covers a folder too large to check against the rules")
+		j.concerns = append(j.concerns, unchecked)
 	}
 	return cmp.Or(refused, j.refusePaths(j.paths))
 }

@@ -69,16 +69,39 @@ func (g *guard) Allow(path string, access tools.Access) error {
 }
 
 // AllowCommand implements [tools.CommandGuard].
-func (g *guard) AllowCommand(dir string, args []string) error {
+func (g *guard) AllowCommand(dir string, args []string, private func(path string) bool) error {
 	a := g.newAnalysis(dir)
 	words := make([]word, len(args))
 	for i, arg := range args {
 		words[i] = word{text: arg, known: true}
 	}
 	a.run(nil, words)
-	paths, _, refused := g.locate(a.mentions)
+	paths, complete, refused := g.locate(a.mentions)
 	if refused = cmp.Or(g.refuseCall(a.commands), refused, g.refusePaths(paths)); refused != nil {
 		return refused.Err()
+	}
+	if !g.ByModel() || g.approved || !slices.ContainsFunc(g.commands, func(c command) bool { return c.expands }) {
+		return nil
+	}
+	if private != nil {
+		paths = slices.DeleteFunc(paths, func(p Path) bool { return private(p.Resolved) })
+	}
+	return g.allowExpanded(a.commands, paths, complete)
+}
+
+// allowExpanded refuses what would have asked, had the script spelled it out.
+func (g *guard) allowExpanded(commands []command, paths []Path, complete bool) error {
+	expanded := *g.judge
+	expanded.commands, expanded.paths, expanded.concerns = commands, paths, nil
+	if expanded.findConcerns(); !complete {
+		expanded.concerns = append(expanded.concerns, unchecked)
+	}
+	unmet, _ := expanded.weigh(nil)
+	for _, n := range unmet {
+		expanded.concerns = append(expanded.concerns, n.reason)
+	}
+	if len(expanded.concerns) > 0 {
+		return failure.New(failure.Denied, "refused (%s): spell the command out, with no variable, so that the user can be asked", expanded.concerns[0])
 	}
 	return nil
 }

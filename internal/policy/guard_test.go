@@ -109,7 +109,7 @@ func TestMovingAndRemoving(t *testing.T) {
 	w.expectDenied(call.Rename("src", "moved"), call.Rename("a.txt", "../out/a.txt"), call.Rename("a.txt", "a.yaml"), call.Remove("src/.env"), call.Remove(".git/config"), call.Mkdir(".ax"))
 	w.link("alias", "a.txt")
 	w.expectDone(call.Mkdir("new/deep"), call.Remove("alias"), errOf(call.Stat("a.txt")), call.Rename("lib", "other/lib"), errOf(call.Stat("other/lib/src/x.go")))
-	if got, want := strings.Join(preserved, " "), "alias lib/src/x.go other/lib/src/x.go"; got != want {
+	if got, want := strings.Join(preserved, " "), "new/deep alias lib lib other/lib lib/src other/lib/src lib/src/x.go other/lib/src/x.go"; got != want {
 		t.Errorf("preserved %q, want %q", got, want)
 	}
 }
@@ -119,9 +119,21 @@ func TestAScriptIsGuardedAsItRuns(t *testing.T) {
 	w.Internal, w.User.Allow, w.User.Deny = true, []string{"process@make"}, []string{"file_read@**/.env", "process@rm *"}
 	at := func(name string) string { return filepath.Join(w.Workspace, name) }
 	allowed, approved := w.call("process make"), w.call("process cat $X > $Y")
-	w.expectDone(allowed.Allow(at("b.txt"), tools.Writing), approved.Allow(at("../out/new"), tools.Writing), allowed.AllowCommand(w.Workspace, []string{"cat", "a.txt"}))
+	w.expectDone(allowed.Allow(at("b.txt"), tools.Writing), approved.Allow(at("../out/new"), tools.Writing), allowed.AllowCommand(w.Workspace, []string{"cat", "a.txt"}, nil))
 	w.expectDenied(
 		allowed.Allow(at("../out/new"), tools.Writing), approved.Allow(at(".git/config"), tools.Writing), approved.Allow(at("src/.env"), tools.Reading),
-		approved.AllowCommand(at("src"), []string{"cat", ".env"}), approved.AllowCommand(w.Workspace, []string{"rm", "a.txt"}),
+		approved.AllowCommand(at("src"), []string{"cat", ".env"}, nil), approved.AllowCommand(w.Workspace, []string{"rm", "a.txt"}, nil),
 	)
+}
+
+func TestBypassJudgesVariablesOnceTheyAreExpanded(t *testing.T) {
+	w := newWorld(t)
+	w.Flag, w.Internal, w.User.Ask, w.User.Deny = policy.Bypass, true, []string{"process@git push"}, []string{"file_read@**/.env"}
+	w.expect(allow, "process cat $X", "process cat $(ls)", `process [ -f "$X" ]`)
+	w.expect(ask, "process sh -c 'cat $X'", "process cd $X", "process $X a.txt", "process echo x > $X")
+	run := func(command string) error {
+		return w.call("process cat $X").AllowCommand(w.Workspace, strings.Fields(command), func(path string) bool { return filepath.Base(path) == "scratch" })
+	}
+	w.expectDone(run("cat a.txt"), run("rm -r lib"), run("touch ../scratch"))
+	w.expectDenied(run("cat ../out/secret.txt"), run("cat src/.env"), run("rm .git/config"), run("git push"), run("find . -delete"))
 }

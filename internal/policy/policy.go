@@ -42,12 +42,14 @@ type Policy struct {
 	Registry        tools.Registry
 	OS              string // as [runtime.GOOS] names it
 	Internal        bool
-	Sandboxed       func() bool // whether the OS can confine a model's commands
+	Sandboxed       func() bool         // whether the OS can confine a model's commands
+	Mask            func(string) string // if set, hides the secrets in a text that is about to be cut short
 
 	Admin, User  dsl.Permissions
-	Granted      []string // the allow rules that the user added for this workspace
-	Flag         Mode     // --permissions, or empty
-	PlanApproved bool     // a person has approved the plan, which turns plan into accept-edits
+	Trusted      dsl.Permissions // the workspace's ask and deny rules
+	Granted      []string        // the allow rules that the user added for this workspace
+	Flag         Mode            // --permissions, or empty
+	PlanApproved bool            // a person has approved the plan, which turns plan into accept-edits
 }
 
 // Request is a call that is to be judged.
@@ -127,7 +129,7 @@ const (
 
 // Trusts reports whether every step that an author wrote may run without being judged.
 func (p *Policy) Trusts(scope engine.Scope) bool {
-	return !scope.ByModel && len(p.Admin.Deny)+len(p.User.Deny) == 0 && !p.Flag.readsOnly()
+	return !scope.ByModel && len(p.Admin.Deny)+len(p.User.Deny)+len(p.Trusted.Deny) == 0 && !p.Flag.readsOnly()
 }
 
 // Mode is the mode in force in a scope.

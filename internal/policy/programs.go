@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/interp"
+
 	"ax/tools"
 )
 
@@ -83,6 +85,8 @@ func (a *analysis) program(env []string, name string, words []word) {
 		a.add(env, words, "changes whatever files it finds", true)
 	case !allKnown(args):
 		a.add(env, words, notKnown, true)
+		// The guard sees neither the interpreter's own commands nor those of another shell.
+		a.commands[len(a.commands)-1].expands = a.nesting == 0 && name != "" && (!interp.IsBuiltin(name) || name == "test" || name == "[")
 	case slices.ContainsFunc(args, func(w word) bool { return slices.ContainsFunc(w.matches, isOption) }):
 		a.add(env, words, "has a pattern that matches a file named like an option", true)
 	default:

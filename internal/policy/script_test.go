@@ -56,7 +56,7 @@ func TestDenyRulesSeeThroughSpellings(t *testing.T) {
 	w.expectStep(deny, refused...)
 	w.expect(allow, scripts("rmdir x", "echo rm a", "git commit -m push", "echo src/.env", "cat lib/src/x.go", "cp lib/src/x.go .", "grep -r KEY lib", "ls src")...)
 
-	hidden := scripts("$(echo r)m a", "cat $(ls)", "pwsh -EncodedCommand AAAA", "echo x | sh")
+	hidden := scripts("$(echo r)m a", "sh -c 'cat $(ls)'", "pwsh -EncodedCommand AAAA", "echo x | sh")
 	w.expect(ask, hidden...)
 	w.User.Deny = nil
 	w.expect(allow, hidden...)
@@ -80,7 +80,7 @@ func TestInternalModeAndCommands(t *testing.T) {
 	w := newWorld(t)
 	w.Flag, w.Internal, w.User.Allow = policy.Bypass, true, []string{"process@cat *"}
 	w.expect(allow, scripts("make", "sed /KEY/d a.txt", "make > log 2>/dev/null")...)
-	w.expect(ask, scripts("cat ../out/secret.txt", "cat ../out/*", "cd .. && make", "touch ../new", "cat $X")...)
+	w.expect(ask, scripts("cat ../out/secret.txt", "cat ../out/*", "cd .. && make", "touch ../new", "cd $X")...)
 	w.Sandboxed = func() bool { return false }
 	w.expect(ask, "process make")
 	w.expect(allow, "process cat a.txt")

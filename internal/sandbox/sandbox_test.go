@@ -279,8 +279,8 @@ func TestAnAuthorsScriptObeysTheRules(t *testing.T) {
 
 func TestUndoSeesEachFileBeforeItChanges(t *testing.T) {
 	for script, want := range map[string]string{
-		"echo x > new; cat a > /dev/null": "new?", "sed -i s/c/x/ a": "a", "rm -r docs": "docs/b docs/c.env", "mv a b": "a b?",
-		"mv docs d": "d/b? d/c.env? docs/b docs/c.env", "cp a docs/b": "docs/b",
+		"echo x > new; cat a > /dev/null": "new?", "sed -i s/c/x/ a": "a", "rm -r docs": "docs docs/b docs/c.env", "mv a b": "a b?",
+		"mv docs d": "d/b? d/c.env? d? docs docs/b docs/c.env", "cp a docs/b": "docs/b",
 	} {
 		s := newSite(t)
 		var seen []string
@@ -293,7 +293,7 @@ func TestUndoSeesEachFileBeforeItChanges(t *testing.T) {
 			return nil
 		}
 		_, err := s.run(t, script)
-		if slices.Sort(seen); err != nil || strings.Join(seen, " ") != want {
+		if slices.Sort(seen); err != nil || strings.Join(slices.Compact(seen), " ") != want {
 			t.Errorf("%s: saw %q with the error %v", script, seen, err)
 		}
 	}

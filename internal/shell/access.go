@@ -17,6 +17,9 @@ import (
 // watched reports whether anybody cares which files the script uses.
 func (s *step) watched() bool { return s.box != nil || s.call.Guard != nil || s.call.Preserve != nil }
 
+// private reports whether a resolved path goes away with the script.
+func (s *step) private(path string) bool { return s.box != nil && s.box.Private(path) }
+
 // resolve finds the file that an absolute path leads to or, unless follow, the link that it ends in.
 func (s *step) resolve(path string, follow bool) (string, error) {
 	folder, name := filepath.Split(path)
@@ -135,25 +138,39 @@ func (s *step) displace(from, to string) error {
 			return err
 		}
 		rest := path[len(source):]
-		if entry.IsDir() && rest == "" {
-			changing = append(changing, path+string(filepath.Separator)) // undo saves it all at once
-		}
-		if changing = append(changing, path); to != "" {
+		if changing = appendDisplaced(changing, source, target, path, entry); to != "" {
 			// What may not be read must not get a name under which it may.
 			err = cmp.Or(s.allow(from+rest, path, tools.Reading), s.allow(to+rest, target+rest, tools.Writing))
-			changing = append(changing, target+rest)
 		}
 		return cmp.Or(err, s.allow(from+rest, path, tools.Writing))
 	})
-	for i := 0; i < len(changing) && err == nil; i++ {
-		err = s.preserve(changing[i])
+	if err != nil {
+		return err
+	}
+	return s.preserveAll(changing)
+}
+
+// appendDisplaced adds what undo must hear of an entry under source, which goes to target or, if that is "", away.
+func appendDisplaced(changing []string, source, target, path string, entry fs.DirEntry) []string {
+	if entry.IsDir() && path == source {
+		changing = append(changing, path+string(filepath.Separator)) // undo saves it all at once
+	}
+	if changing = append(changing, path); target != "" {
+		changing = append(changing, target+path[len(source):])
+	}
+	return changing
+}
+
+func (s *step) preserveAll(paths []string) (err error) {
+	for i := 0; i < len(paths) && err == nil; i++ {
+		err = s.preserve(paths[i])
 	}
 	return err
 }
 
 // preserve lets undo keep a file that is about to change.
 func (s *step) preserve(path string) error {
-	if err := s.touchOnce(); err != nil || s.call.Preserve == nil || s.box != nil && s.box.Private(path) {
+	if err := s.touchOnce(); err != nil || s.call.Preserve == nil || s.private(path) {
 		return err
 	}
 	if info, err := os.Lstat(path); err == nil && atomicfile.Special(info.Mode()) {

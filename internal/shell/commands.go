@@ -147,7 +147,7 @@ func (s *step) newCall(ctx context.Context, hc interp.HandlerContext) *utility.C
 func (s *step) command(c *utility.Call, args []string) int {
 	name, own := strings.CutPrefix(args[0], ownPrefix)
 	if s.call.Guard != nil {
-		if err := s.call.AllowCommand(c.Dir, append([]string{name}, args[1:]...)); err != nil {
+		if err := s.call.AllowCommand(c.Dir, append([]string{name}, args[1:]...), s.private); err != nil {
 			s.refused.Store(true)
 			fmt.Fprintf(c.Stderr, "%s: %v\n", name, err)
 			return 126
@@ -166,6 +166,10 @@ func (s *step) command(c *utility.Call, args []string) int {
 		return 127
 	case path == "":
 		return utility.Run(c, args[0], args[1:])
+	}
+	if err := s.foresee(c, args); err != nil {
+		fmt.Fprintf(c.Stderr, "%s: %v\n", name, err)
+		return 126
 	}
 	return s.runProgram(c, path, args)
 }

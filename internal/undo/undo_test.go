@@ -225,3 +225,17 @@ func TestWhatIsTooLargeToSaveIsNeverRemoved(t *testing.T) {
 		t.Errorf("got %+v", summary)
 	}
 }
+
+func TestEmptyFoldersThatAToolMakesOrMovesAreUndone(t *testing.T) {
+	b := newBench(t)
+	b.must(os.MkdirAll(b.path("old/empty"), 0o777))
+	before, r := b.picture(), b.start()
+	step := begin(r)
+	call := &tools.Call{Dir: b.dir, Preserve: step.Preserve}
+	b.must(call.Mkdir("new/deep"), call.Rename("old", "other/moved"))
+	step.End()
+	b.undo(r)
+	if diff := cmp.Diff(before, b.picture()); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -74,7 +74,7 @@ func (c *cli) memoryAdd() *cobra.Command {
 	task := command.Flags().String("task", "", "recall it on tasks like this `text`")
 	global := command.Flags().Bool("global", false, "for every workspace")
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		return c.noteSaved(c.app.Memory(c.workspace).Save(memory.Note{Kind: *kind, Text: strings.Join(args, " "), Tasks: []string{*task}}, *global))
+		return c.noteSaved(c.app.Memory(c.workspace).Save(memory.Note{Kind: *kind, Text: c.app.Masked(strings.Join(args, " ")), Tasks: []string{c.app.Masked(*task)}}, *global))
 	}
 	return command
 }

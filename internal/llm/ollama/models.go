@@ -92,7 +92,7 @@ func (p *Provider) Choose(ctx context.Context) (string, error) {
 func (p *Provider) Describe(ctx context.Context, name string) (*llm.Model, error) {
 	// Even asking about such a name would reach the cloud.
 	if isCloudName(name) && !p.options.AllowCloud {
-		return nil, cloudRefusal(name)
+		return nil, p.cloudRefusal(name)
 	}
 	version, err := p.version(ctx)
 	if err != nil {
@@ -103,7 +103,7 @@ func (p *Provider) Describe(ctx context.Context, name string) (*llm.Model, error
 		return nil, p.explain(ctx, name, err)
 	}
 	if about.RemoteHost != "" && !p.options.AllowCloud {
-		return nil, cloudRefusal(name)
+		return nil, p.cloudRefusal(name)
 	}
 	model := &llm.Model{
 		Name: name, WireName: name, Family: about.family(), Capabilities: about.Capabilities,
@@ -227,6 +227,6 @@ func isCloudName(name string) bool {
 	return colon >= 0 && (tag == "cloud" || strings.HasSuffix(tag, "-cloud"))
 }
 
-func cloudRefusal(name string) error {
-	return failure.New(failure.Denied, "%s runs in Ollama's cloud, so prompts would leave this network. Choose a local model, or set `mode: external`", name)
+func (p *Provider) cloudRefusal(name string) error {
+	return failure.New(failure.Denied, "%s runs in Ollama's cloud, so prompts would leave this network. Choose a local model%s", name, p.options.CloudAdvice)
 }

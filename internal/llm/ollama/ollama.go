@@ -18,9 +18,10 @@ import (
 
 // Options are the settings that only Ollama has.
 type Options struct {
-	Window     int    // 0 to choose one for each model
-	KeepAlive  string // a duration or seconds; "" for the server's default
-	AllowCloud bool
+	Window      int    // 0 to choose one for each model
+	KeepAlive   string // a duration or seconds; "" for the server's default
+	AllowCloud  bool
+	CloudAdvice string // ends the refusal of a cloud model
 }
 
 // Provider is an Ollama server.

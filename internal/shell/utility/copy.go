@@ -83,15 +83,17 @@ func copyFiles(c *command) error {
 	})
 }
 
-func (c *command) copyTree(source *node, target string, preserve bool) error {
-	targetOf := func(n *node) string {
-		if n == source {
-			return target
-		}
-		return join(target, strings.TrimPrefix(n.path, join(source.path, "")))
+// copyOf is where a node under source goes.
+func copyOf(n, source *node, target string) string {
+	if n == source {
+		return target
 	}
+	return join(target, strings.TrimPrefix(n.path, join(source.path, "")))
+}
+
+func (c *command) copyTree(source *node, target string, preserve bool) error {
 	return c.walk(source, func(n *node) error {
-		switch to := targetOf(n); {
+		switch to := copyOf(n, source, target); {
 		case n.info.IsDir():
 			return c.change(to, func(path string) error {
 				if info, err := os.Stat(path); err == nil && info.IsDir() {
@@ -115,7 +117,7 @@ func (c *command) copyTree(source *node, target string, preserve bool) error {
 		if !preserve || n.pruned {
 			return nil
 		}
-		return c.change(targetOf(n), func(path string) error {
+		return c.change(copyOf(n, source, target), func(path string) error {
 			return errors.Join(os.Chtimes(path, time.Time{}, n.info.ModTime()), os.Chmod(path, n.info.Mode().Perm()))
 		})
 	})
