@@ -1,6 +1,8 @@
 package dsl
 
 import (
+	"time"
+
 	"ax/dsl/source"
 	"ax/dsl/value"
 )
@@ -45,7 +47,7 @@ func check(book *Playbook, library *Library) {
 	for _, name := range book.Vars.keyNames() {
 		c.varType(name) // before the states that set it, so that vars.n + 1 sees the initial type
 	}
-	start.settings(book.Settings)
+	place{checker: c, phase: inItem}.settings(book.Settings)
 	c.rules()
 	for _, trigger := range book.Triggers {
 		start.arguments(trigger.With, book.Inputs, "input", nil)
@@ -94,6 +96,9 @@ func (c *checker) state(s *State) {
 	each.condition(s.If, "if")
 	each.expect(s.Once, value.StringType, "once")
 	each.expect(s.Timeout, value.DurationType, "timeout")
+	if s.Timeout != nil && s.Timeout.literal == time.Duration(0) {
+		c.Report(s.Timeout.Pos(), "a timeout must be above zero; leave it out for none")
+	}
 	each.settings(s.Settings)
 	each.expect(s.Retry.Times, value.IntType, "retry")
 	each.within(s.Retry.Times, 0, 1_000_000, "retry")
@@ -185,7 +190,7 @@ func (c *checker) stateType(s *State) *value.Type {
 func withError(t *value.Type) *value.Type {
 	failed := value.Property{Name: "error", Type: errorType(), Optional: true}
 	if t.Kind != value.Object {
-		return value.AnyType
+		return &value.Type{Kind: value.Any, Fields: []value.Property{failed}}
 	}
 	return &value.Type{Kind: value.Object, Elem: t.Elem, Fields: append([]value.Property{failed}, t.Fields...)}
 }

@@ -150,6 +150,15 @@ func (p place) ask(with *Template) *value.Type {
 		name, _ := declared.Constant()
 		kind, _ := value.KindNamed(name)
 		answer = KindType(kind)
+	} else if options := with.Entry("options"); options != nil && answer.IsText() {
+		constant, _ := options.constantValue()
+		choices, _ := constant.([]any)
+		answer = &value.Type{Kind: value.String, Enum: choices}
+	}
+	if preset, isConstant := with.Entry("default").Constant(); isConstant && preset != "" && answer.IsScalar() {
+		if _, err := answer.Coerce(preset); err != nil {
+			p.Report(with.Entry("default").Pos(), "default: %v", err)
+		}
 	}
 	return value.ObjectType(value.Property{Name: "answer", Type: answer}, value.Property{Name: "by", Type: value.StringType})
 }

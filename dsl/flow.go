@@ -99,8 +99,9 @@ func (g *flowGraph) report(file *source.File) {
 	reached := g.spread([]int{0}, false, anyEdge)
 	onSuccess := g.spread([]int{0}, false, func(e edge) bool { return e.kind != failed })
 	leaves := g.spread(exits, true, anyEdge)
+	ends := g.spread([]int{len(g.states)}, true, anyEdge)
 	for i, s := range g.states {
-		if !reached[i] {
+		if s.Doomed = !onSuccess[i] && !ends[i]; !reached[i] {
 			file.Report(s.Pos, "the state %q is unreachable: nothing leads to it", s.Name)
 			continue
 		}

@@ -16,10 +16,12 @@ import (
 type parser struct {
 	*source.File
 	permissionRules []*yaml.Node
+	stateNames      map[string]bool
+	lookalikes      []lookalike
 }
 
 func parse(src Source) *Playbook {
-	p := &parser{File: source.Parse(src.Name, src.Text)}
+	p := &parser{File: source.Parse(src.Name, src.Text), stateNames: map[string]bool{}}
 	name := filepath.Base(src.Name)
 	book := &Playbook{ID: src.ID, Name: strings.TrimSuffix(name, filepath.Ext(name)), Inputs: value.ObjectType(), file: p.File}
 	if p.Root == nil {
@@ -57,6 +59,7 @@ func parse(src Source) *Playbook {
 		}
 	}
 	book.rules = p.permissionRules
+	p.reportLookalikes(book)
 	if book.Main == nil && p.Root.Kind == yaml.MappingNode {
 		p.Report(source.At(p.Root), "a playbook needs states")
 	}

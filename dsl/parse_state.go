@@ -33,6 +33,7 @@ func (p *parser) machine(key, node *yaml.Node, owner *State) *Machine {
 		}
 		s := &State{Name: name.Value, Pos: source.At(name), machine: m, index: len(m.States), Repairs: defaultRepairs}
 		m.index[s.Name], m.States = s.index, append(m.States, s)
+		p.stateNames[s.Name] = true
 		p.state(s, body)
 	}
 	if len(node.Content) == 0 && (node.Kind == yaml.MappingNode || source.IsNull(node)) {

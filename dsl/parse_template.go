@@ -65,6 +65,7 @@ func (p *parser) scalar(t *Template) {
 		at = body + length + len(closeHole)
 		part, start = "", at
 	}
+	p.noteLookalikes(t)
 	isBlock := t.node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0
 	switch {
 	case t.kind == brokenTemplate:

@@ -138,6 +138,8 @@ type State struct {
 	Next     []Rule
 	OnError  *Target // nil unless a failure goes to a state
 	Continue bool    // on_error: continue
+	// Doomed is set if only a failure leads here, and every way on from here ends in one.
+	Doomed bool
 
 	machine *Machine
 	index   int

@@ -42,7 +42,7 @@ var runType = sync.OnceValue(func() *value.Type {
 type phase int
 
 const (
-	beforeItems  phase = iota // for_each and concurrency
+	beforeItems  phase = iota // for_each and concurrency; at the start, vars and triggers
 	inItem                    // if, the action and its settings
 	afterAction               // verify
 	afterFailure              // retry's if
@@ -168,7 +168,7 @@ func (s scope) EntryType(table, key string, use expression.Use) (*value.Type, er
 		return value.StringType, nil
 	case s.book.Vars.Entry(key) == nil:
 		return nil, fmt.Errorf("%q is not declared in vars%s", key, expression.NameHint(table, key, s.book.Vars.keyNames()))
-	case s.machine == nil:
+	case s.machine == nil && s.phase == beforeItems:
 		return nil, errors.New("vars are not set yet here: use inputs")
 	}
 	return s.varType(key), nil

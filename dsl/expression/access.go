@@ -110,6 +110,8 @@ func (c *checker) member(slot *ast.Node, node *ast.MemberNode, d demand) *value.
 	base := c.access(&node.Node, baseDemand)
 	call(slot, "field", node.Node, node.Property, constant(at))
 	switch {
+	case base.Kind == value.Any && isNamed && base.Field(key.Value) != nil:
+		return c.field(base, key, at)
 	case base.Kind == value.Any, base.Kind == value.Nil && at.lenient:
 		return value.AnyType
 	case base.Kind == value.Object && isNamed:
@@ -200,7 +202,9 @@ func readField(base, key any, at *site) (any, error) {
 
 func readElement(list []any, key any, at *site) (any, error) {
 	whole, err := value.IntType.Coerce(key)
-	if err != nil {
+	if err != nil && at.lenient {
+		return nil, nil
+	} else if err != nil {
 		return nil, fmt.Errorf("%s is a list, and has no field %q", at.base, fmt.Sprint(key))
 	}
 	index := whole.(int)

@@ -68,6 +68,7 @@ var cases = [][2]string{
 	{`9223372036854775807 + x.b`, `error: 9223372036854775807 + 1 is too large`},
 	{`x.b + x.text`, `error: invalid operation`},
 	{`1..1000000000`, `error: the expression makes more than`},
+	{`reduce(1..40, [#acc, #acc], 1..1000)`, `error: the list would pass the limit`},
 	{`x.Len()`, `error: any value has no method`},
 	{`x.b = 1`, `error: compare with ==`},
 
@@ -83,6 +84,9 @@ var cases = [][2]string{
 	{`[sum(x.rows, .n), 100.1 - 100, 1.1 * 3, round(2.675, 2), round(-2.5), round(1250, -2)]`, `[0.3,0.1,3.3,2.68,-3,1300]`},
 	{`[len(x.text), x.text[:2], x.text[-1], indexOf(x.text, "text")]`, `[7,"한글","t",3]`},
 	{`map([1280000, -123456.5, 999, -100], commas(#))`, `["1,280,000","-123,456.5","999","-100"]`},
+	{`[floor(7 / 2) % 2, take([1, 2, 3], ceil(3 / 2)), "abcd"[:4 / 2], floor(-0.5)]`, `[1,[1,2],"ab",-1]`},
+	{`[10 ** 18 + 1, 1.1 ** 2, 4 ^ 0.5, mean([0.1, 0.2]), mean(1, 3)]`, `[1000000000000000001,1.21,2.0,0.15,2]`},
+	{`mean([])`, `error: mean needs at least one number`},
 	{`split("a,b", ",")[1]`, `"b"`},
 	{`string(now() - duration("1d"))`, `"2026-02-28T09:30:00Z"`},
 	{`[now().Format("2006-01"), now().Month(), date("2026. 3. 1.") == "2026-03-01"]`, `["2026-03",3,true]`},

@@ -1,7 +1,9 @@
 package expression
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"math/big"
 	"reflect"
 	"strings"
@@ -37,6 +39,7 @@ var compilerConfig = sync.OnceValue(func() *conf.Config {
 		"in": func(a ...any) (any, error) { return contains(a[0], a[1]) },
 
 		"len": length, "sum": sum, "round": round, "join": join, "uniq": uniq, "type": typeName,
+		"**": power, "mean": mean, "floor": toWhole("floor", math.Floor), "ceil": toWhole("ceil", math.Ceil),
 		commasFunction: commas, "merge": merge, "fromPairs": fromPairs,
 		"keys":    ofMap("keys", func(name string, _ any) any { return name }),
 		"values":  ofMap("values", func(_ string, v any) any { return v }),
@@ -191,6 +194,36 @@ func sum(args ...any) (any, error) {
 		}
 	}
 	return total, nil
+}
+
+func mean(args ...any) (any, error) {
+	var numbers []any
+	for _, arg := range args {
+		if isList(arg) {
+			numbers = append(numbers, elements(arg)...)
+		} else {
+			numbers = append(numbers, arg)
+		}
+	}
+	if len(numbers) == 0 {
+		return nil, errors.New("mean needs at least one number")
+	}
+	total, err := sum(numbers)
+	if err != nil {
+		return nil, fmt.Errorf("mean: %w", err)
+	}
+	return div.apply(total, len(numbers))
+}
+
+func toWhole(name string, cut func(float64) float64) function {
+	return func(args ...any) (any, error) {
+		if ratio(args[0]) == nil {
+			return nil, fmt.Errorf("%s needs a number, not %s", name, value.Describe(args[0]))
+		} else if f, isFloat := args[0].(float64); isFloat {
+			return fromRatio(ratio(cut(f)), true), nil
+		}
+		return args[0], nil
+	}
 }
 
 // round takes a number of decimals too, and rounds a half away from zero as a spreadsheet does.

@@ -23,7 +23,10 @@ func (c *checker) binary(slot *ast.Node, node *ast.BinaryNode) *value.Type {
 		defer done()
 		return c.condition(&node.Right)
 	case "??":
-		return value.Join(c.access(&node.Left, defaulted), c.visit(&node.Right))
+		left := c.access(&node.Left, defaulted)
+		c.guards++
+		defer func() { c.guards-- }()
+		return value.Join(left, c.visit(&node.Right))
 	case "in":
 		if table := c.table(node.Right); table != "" {
 			c.visit(&node.Left)
@@ -44,6 +47,8 @@ func (c *checker) binary(slot *ast.Node, node *ast.BinaryNode) *value.Type {
 		fallthrough
 	case "+", "-", "*", "/", "in":
 		call(slot, node.Operator, node.Left, node.Right)
+	case "**", "^":
+		call(slot, "**", node.Left, node.Right)
 	case "matches":
 		if pattern, ok := node.Right.(*ast.StringNode); ok {
 			if _, err := regexp.Compile(pattern.Value); err != nil {
@@ -156,8 +161,30 @@ func (op arithmetic) apply(a, b any) (any, error) {
 	if op.symbol == "/" && y.Sign() == 0 {
 		return nil, errors.New("division by zero")
 	}
-	result, _ := op.ratios(x, x, y).Float64()
-	return result, nil
+	_, dividesWhole := a.(int)
+	return fromRatio(op.ratios(x, x, y), dividesWhole && op.symbol == "/"), nil
+}
+
+// fromRatio is the nearest float or, if whole is set and r is one, an int, which can count and index.
+func fromRatio(r *big.Rat, whole bool) any {
+	if whole && r.IsInt() && r.Num().IsInt64() {
+		return int(r.Num().Int64())
+	}
+	result, _ := r.Float64()
+	return result
+}
+
+// maxExactPower covers a century of monthly interest.
+const maxExactPower = 1200
+
+func power(args ...any) (any, error) {
+	base := ratio(args[0])
+	exponent, isWhole := args[1].(int)
+	if base == nil || !isWhole || exponent < 0 || exponent > maxExactPower {
+		return runtime.Exponent(args[0], args[1]), nil
+	}
+	n := big.NewInt(int64(exponent))
+	return fromRatio(base.SetFrac(new(big.Int).Exp(base.Num(), n, nil), new(big.Int).Exp(base.Denom(), n, nil)), true), nil
 }
 
 // ratio is a number as it is written, or nil for anything else.
@@ -197,6 +224,31 @@ func contains(needle, haystack any) (any, error) {
 
 // normalize turns what expr-lang's own functions return, such as a []string, into a value.
 func normalize(v any) (any, error) {
+	if room := maxElements; !fits(v, &room) {
+		return nil, fmt.Errorf("the list would pass the limit of %d elements", maxElements)
+	}
+	return normalCopy(v)
+}
+
+// fits counts the elements of inner lists too, or a list that holds itself twice would double at each turn of a loop.
+func fits(v any, room *int) bool {
+	switch list := v.(type) {
+	case []int:
+		*room -= len(list)
+	case []string:
+		*room -= len(list)
+	case []any:
+		*room -= len(list)
+		for _, element := range list {
+			if !fits(element, room) {
+				return false
+			}
+		}
+	}
+	return *room >= 0
+}
+
+func normalCopy(v any) (any, error) {
 	switch typed := v.(type) {
 	case nil, bool, int, string, value.Map, time.Duration:
 		return v, nil
@@ -206,13 +258,10 @@ func normalize(v any) (any, error) {
 		}
 		return v, nil
 	case []any:
-		if len(typed) > maxElements {
-			return nil, fmt.Errorf("the list would pass the limit of %d elements", maxElements)
-		}
 		list := make([]any, len(typed))
 		for i, element := range typed {
 			var err error
-			if list[i], err = normalize(element); err != nil {
+			if list[i], err = normalCopy(element); err != nil {
 				return nil, err
 			}
 		}

@@ -2,6 +2,7 @@ package source
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -22,6 +23,7 @@ var (
 	flowQuestion = pattern(`([\[,]\s*|:\s+)([^\s,:'"\[\]{}][^,:'"\[\]{}]*\?(?:[^,\[\]{}]*[^\s,\[\]{}])?)`)
 	// drivePath leaves out A:, B: and Q:, which are far more often a dialogue followed by \n.
 	drivePath    = pattern(`(?:["'=\s][C-PR-Zc-pr-z]:|"\.{1,2})\\[^\\"\s]`)
+	wideAfterKey = pattern(`^\s*(?:-\s+)*[^\s:'"\[\]{}#$!*]+:([\x{a0}\x{3000}]+)`)
 	doubleQuoted = pattern(`"[^"]*\\[^"]*"`)
 )
 
@@ -64,7 +66,7 @@ func (f *File) correctSyntaxError(failing int) bool {
 			continue
 		}
 		original := f.lines[index]
-		for _, c := range syntaxCorrections(original) {
+		for _, c := range syntaxCorrections(original, f.lineAbove(index)) {
 			if !f.mayCorrect() {
 				return false
 			}
@@ -80,11 +82,27 @@ func (f *File) correctSyntaxError(failing int) bool {
 	return false
 }
 
+// lineAbove is the nearest line before this one that is neither empty nor a comment, as it was typed.
+func (f *File) lineAbove(index int) string {
+	for _, line := range slices.Backward(f.written[:index]) {
+		if text := strings.TrimSpace(line); text != "" && text[0] != '#' {
+			return line
+		}
+	}
+	return ""
+}
+
 // syntaxCorrections are the guesses for a line that may have stopped the parser, likeliest first.
-func syntaxCorrections(line string) []correction {
+func syntaxCorrections(line, above string) []correction {
+	if strings.HasPrefix(line, "```") {
+		return []correction{{0, "", "this is a Markdown code fence, not YAML: remove the line"}}
+	}
+	if c, found := wideSpaceAfterKey(line); found {
+		return []correction{c}
+	}
 	content := strings.TrimLeft(line, " \t\u00a0\u3000")
 	if indent := line[:len(line)-len(content)]; strings.Trim(indent, " ") != "" {
-		return indentCorrections(indent, content)
+		return indentCorrections(indent, content, above)
 	}
 	start := len(lineStart().FindString(line))
 	text := strings.TrimSpace(line[start:])
@@ -125,12 +143,32 @@ func syntaxCorrections(line string) []correction {
 	return guesses
 }
 
-func indentCorrections(indent, content string) []correction {
+func wideSpaceAfterKey(line string) (correction, bool) {
+	if !strings.Contains(line, ":\u00a0") && !strings.Contains(line, ":\u3000") {
+		return correction{}, false
+	}
+	at := wideAfterKey().FindStringSubmatchIndex(line)
+	if at == nil {
+		return correction{}, false
+	}
+	return correction{at[2], line[:at[2]] + " " + line[at[3]:], "a key's colon needs a plain space after it, and this is a wide or non-breaking one"}, true
+}
+
+func indentCorrections(indent, content, above string) []correction {
 	var guesses []correction
 	offset := len(indent) - len(strings.TrimLeft(indent, " "))
 	message := "YAML is indented with spaces, and this is a tab"
 	if indent[offset] != '\t' {
 		message = "YAML is indented with plain spaces, and this is a wide or non-breaking one"
+	}
+	// Among lines that are indented with spaces, the one above says more than any width of a tab.
+	opens := func(line string) bool { return strings.HasSuffix(strings.TrimSpace(line), ":") }
+	if rest := strings.TrimLeft(above, " "); rest != above && rest == strings.TrimLeft(rest, "\t\u00a0\u3000") {
+		if margin := above[:len(above)-len(rest)]; opens(above) {
+			guesses = append(guesses, correction{offset, margin + "  " + content, message})
+		} else if !opens(content) && !strings.HasSuffix(content, "}") {
+			guesses = append(guesses, correction{offset, margin + content, message})
+		}
 	}
 	for _, width := range []int{2, 4, 8, 6, 1} {
 		spaces := strings.NewReplacer("\t", strings.Repeat(" ", width), "\u3000", strings.Repeat(" ", width), "\u00a0", " ").Replace(indent)
@@ -196,13 +234,16 @@ func silentTrap(line string, node *yaml.Node, key string, isKey, inFlow bool) (c
 		if strings.HasPrefix(node.Value, "\u00a0") || strings.HasPrefix(node.Value, "\u3000") {
 			content := strings.TrimLeft(line, " \u00a0\u3000")
 			if indent := line[:len(line)-len(content)]; strings.Trim(indent, " ") != "" {
-				return indentCorrections(indent, content)[0], true
+				return indentCorrections(indent, content, "")[0], true
 			}
 		}
 		if unfinished(node.Value, true) && strings.HasSuffix(strings.TrimSpace(line[:start]), "-") {
 			return quoteFrom(line, start, start+len(node.Value), colonMessage), true
 		}
 	case node.Value != "":
+		if c, found := wideSpaceAfterKey(line); found && strings.TrimSpace(line[:start]) == "" {
+			return c, true
+		}
 		if after := typed[len(node.Value):]; cutByComment(key, node.Value, after) {
 			return quoteFrom(line, start, start+len(node.Value)+strings.Index(after, "#"), `" #" starts a YAML comment, which cuts the text here: quote the whole value`), true
 		}

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/unicode/norm"
 )
 
 const mostChoicesListed = 12
@@ -40,6 +41,10 @@ func edits(a, b string) int {
 // Hint is the end of a message about an unknown name: the nearest choice, or
 // else the choices themselves.
 func Hint(name string, choices []string) string {
+	composed := norm.NFC.String(name)
+	if slices.ContainsFunc(choices, func(choice string) bool { return choice != name && norm.NFC.String(choice) == composed }) {
+		return " (one that looks the same is made of other characters, as when it is pasted from a macOS file name: type both again)"
+	}
 	if nearest := Nearest(name, choices); nearest != "" {
 		return fmt.Sprintf(" (did you mean %q?)", nearest)
 	}
