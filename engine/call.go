@@ -141,7 +141,9 @@ func (c *call) timed(ctx context.Context, work func(context.Context) (any, error
 	}
 	outputs, expired, err := c.within(ctx, limit-spent, failure.New(failure.Limit, "the run passed its time limit of %s", limit), work)
 	if stop, ok := errors.AsType[*Failure](err); ok && expired {
-		stop.limit = c.meter
+		if stop.limit = c.meter; spent >= limit {
+			stop.State = "" // the replay stopped at its first state, which is not to blame
+		}
 	}
 	return outputs, err
 }

@@ -70,7 +70,9 @@ func (f *frame) forEach(ctx context.Context, at site, s *dsl.State) (any, error)
 		return nil, err
 	}
 	items, ok := v.([]any)
-	if !ok {
+	if v == nil {
+		return nil, env.blame(s.ForEach, failure.Expression, errors.New("for_each needs a list, and this is nil: add ?? [] if that means no items"))
+	} else if !ok {
 		return nil, env.blame(s.ForEach, failure.Expression, fmt.Errorf("for_each needs a list, and this is %s", value.Describe(v)))
 	}
 	width, err := evalAs[int](env, s.Concurrency, value.IntType, "concurrency")

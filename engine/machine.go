@@ -87,7 +87,7 @@ func join(path, name string) string {
 func (f *frame) run(ctx context.Context, at site) error {
 	states := f.machine.States
 	visits := make([]int, len(states))
-	var handling *Failure // the failure that led straight to this state
+	var handling []string // the places of the failure that led to this state, and of the handlers since
 	for i := 0; i < len(states); {
 		s := states[i]
 		visits[i]++
@@ -98,14 +98,19 @@ func (f *frame) run(ctx context.Context, at site) error {
 		}
 		stop := catchable(err)
 		if stop != nil && handling != nil && s.Action == dsl.Fail {
-			// A handler that only rewords the failure leaves the step behind it as the one to try again.
-			stop.redo, stop.verdict = append(stop.redo, handling.redo...), false
+			// Handlers that only tidy up and reword the failure leave the step behind them as the one to try again.
+			stop.redo, stop.verdict = append(stop.redo, handling...), false
 		}
-		switch handling = nil; {
+		if s.Doomed && handling != nil {
+			handling = append(handling, here.key)
+		} else {
+			handling = nil
+		}
+		switch {
 		case stop != nil && (s.OnError != nil || s.Continue && s.ForEach == nil):
 			f.caught = &caught{stop.value(s.Name), stop}
 			if f.results[i] = withError(result, s, f.caught.value); s.OnError != nil {
-				i, handling = s.OnError.Index, stop
+				i, handling = s.OnError.Index, append(handling, stop.redo...)
 				continue
 			}
 		case err != nil:

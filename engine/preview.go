@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,7 +28,7 @@ type Planned struct {
 // written, and every branch that it could choose is listed.
 func Preview(loader Loader, job Job, lookupEnv func(string) (string, bool)) []Planned {
 	p := &preview{loader: loader, job: job, lookupEnv: lookupEnv, playing: map[*dsl.Playbook]bool{}}
-	p.playbook(job.Playbook, job.Inputs, "")
+	p.playbook(job.Playbook, job.Inputs, value.Map{}, "")
 	return p.planned
 }
 
@@ -47,6 +48,7 @@ type sketch struct {
 	book  *dsl.Playbook
 	names value.Map
 	known map[string]any // by "table.key"
+	env   value.Map      // what the playbook sets; nil where a result decides
 }
 
 func (s sketch) Value(name string) any {
@@ -61,7 +63,10 @@ func (s sketch) Entry(table, key string) (any, bool, error) {
 	if v, ok := s.known[table+"."+key]; ok {
 		return v, true, nil
 	}
-	if text, ok := s.lookupEnv(key); ok && table == "env" {
+	if v, isSet := s.env.Lookup(key); table == "env" && v != nil {
+		text, err := value.Text(v)
+		return text, true, err
+	} else if text, ok := s.lookupEnv(key); table == "env" && ok && !isSet {
 		return text, true, nil
 	}
 	return nil, false, errUnknown
@@ -69,10 +74,21 @@ func (s sketch) Entry(table, key string) (any, bool, error) {
 
 func (s sketch) Now() (time.Time, error) { return s.job.Started, nil }
 
-func (p *preview) playbook(book *dsl.Playbook, inputs any, label string) {
+// under returns the sketch inside a playbook or a state that has these settings.
+func (s sketch) under(settings dsl.Settings) sketch {
+	inner := s
+	variables, _ := settings.Env.Sketch(s).(value.Map)
+	for _, name := range variables.Keys() {
+		v, _ := settings.Env.Entry(name).Eval(s)
+		inner.env = inner.env.With(name, v)
+	}
+	return inner
+}
+
+func (p *preview) playbook(book *dsl.Playbook, inputs any, env value.Map, label string) {
 	p.playing[book] = true
 	defer delete(p.playing, book)
-	s := sketch{preview: p, book: book, known: map[string]any{}}
+	s := sketch{preview: p, book: book, known: map[string]any{}, env: env}
 	s.names = value.MapOf("run", value.MapOf("started", value.From(p.job.Started), "workspace", p.job.Workspace), "trigger", p.job.Trigger)
 	if inputs != nil {
 		s.names = s.names.With("inputs", inputs)
@@ -84,6 +100,7 @@ func (p *preview) playbook(book *dsl.Playbook, inputs any, label string) {
 			}
 		}
 	}
+	s = s.under(book.Settings)
 	s.machine(book.Main, label)
 	if book.Finally != nil {
 		s.machine(book.Finally, join(label, "finally"))
@@ -176,6 +193,14 @@ func (s sketch) items(state *dsl.State, label string, notes []string) {
 }
 
 func (s sketch) step(state *dsl.State, label string, notes []string) {
+	notes = slices.Clip(notes)
+	if dir := state.Dir.Sketch(s); dir != nil {
+		notes = append(notes, fmt.Sprint("in ", dir))
+	}
+	if key := state.Once.Sketch(s); key != nil {
+		notes = append(notes, fmt.Sprint("unless already done for ", key))
+	}
+	s = s.under(state.Settings)
 	body := state.Body.Sketch(s)
 	s.planned = append(s.planned, Planned{State: label, Action: state.Action, Body: body, With: state.With.Sketch(s), Notes: notes})
 	switch ref, _ := body.(string); {
@@ -192,7 +217,7 @@ func (s sketch) step(state *dsl.State, label string, notes []string) {
 				m, _ := given.(value.Map)
 				inputs, _ = child.Inputs.Coerce(m)
 			}
-			s.playbook(child, inputs, label)
+			s.playbook(child, inputs, s.env, label)
 		}
 	}
 }

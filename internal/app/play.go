@@ -183,10 +183,7 @@ func (s *Session) recover(ctx context.Context, history *local.History, how Resum
 	if s.header.Inputs = inputs.(value.Map); !how.Reload {
 		return nil
 	}
-	rehearsal := local.Rehearsal(history)
-	rehearsal.Secrets = s.secrets
-	_, err = engine.Run(ctx, rehearsal, s.library, s.job(history))
-	return Invalid(err)
+	return Invalid(local.Rehearse(ctx, history, s.secrets, s.library, s.job(history)))
 }
 
 func pastTense(status engine.Status) string {

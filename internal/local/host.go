@@ -66,6 +66,8 @@ type Host struct {
 	mutex   sync.Mutex
 	started map[string]time.Time       // the states under way
 	waiting map[string]chan<- struct{} // the questions that branches wait on
+
+	rehearsed rehearsed
 }
 
 // New makes the host of one session.
@@ -79,9 +81,6 @@ func New(writer *journal.Writer, history *History, options Options) *Host {
 		started: map[string]time.Time{}, waiting: map[string]chan<- struct{}{},
 	}
 }
-
-// Rehearsal makes a host that only replays: it parks wherever the record ends, and writes nothing.
-func Rehearsal(history *History) *Host { return New(nil, history, Options{}) }
 
 // ErrChanged means that a replay asked for something other than what is on record.
 var ErrChanged = errors.New("has already finished with another request")
@@ -147,6 +146,9 @@ func (h *Host) Do(ctx context.Context, effect engine.Effect) (engine.Outcome, er
 	s := &step{host: h, effect: effect}
 	s.request = value.Encode(make([]byte, 0, 256), requestKeys.Map(effect.Name, effect.Args, effect.Scope.Dir, effect.Scope.Env))
 	hash := fingerprint(s.request)
+	if h.journal == nil {
+		h.rehearsed.note(effect, hash)
+	}
 	if outcome, found, err := h.recorded(effect.Key, effect.State, hash); found {
 		return outcome, err
 	}

@@ -68,6 +68,9 @@ func Main(args []string) int {
 	}
 	if !c.began {
 		c.json = c.json || strings.Contains(" "+strings.Join(args, " ")+" ", " --json ")
+		if strings.HasPrefix(err.Error(), "unknown shorthand flag") {
+			err = fmt.Errorf("%w; a value that starts with - goes after --", err)
+		}
 		err = app.Invalid(fmt.Errorf("%w\nSee: %s --help", err, command.CommandPath()))
 	}
 	return c.fail(err)
@@ -102,7 +105,7 @@ func (c *cli) commands() *cobra.Command {
 			return cmp.Or(c.prepare(), app.CheckCaller(strings.TrimPrefix(command.CommandPath(), "ax ")))
 		},
 	}
-	root.SetVersionTemplate("ax {{.Version}}\n")
+	root.SetVersionTemplate(`{{if .Flags.Changed "json"}}{"version":"{{.Version}}"}{{else}}ax {{.Version}}{{end}}` + "\n")
 	root.PersistentFlags().BoolVar(&c.json, "json", false, "print the result as JSON")
 	root.PersistentFlags().StringVarP(&c.dir, "directory", "C", "", "use this `folder` as the workspace")
 	for _, group := range []struct {
@@ -145,7 +148,9 @@ func (c *cli) fail(err error) int {
 	if _, invalid := errors.AsType[app.InvalidError](err); invalid {
 		code, kind = exitInvalid, "invalid"
 	} else if c.ctx.Err() != nil {
-		code = exitCancelled
+		if code = exitCancelled; errors.Is(err, context.Canceled) {
+			err = errors.New("cancelled")
+		}
 	}
 	described := value.MapOf("message", err.Error(), "kind", kind)
 	if faults, ok := errors.AsType[source.Faults](err); ok {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ax/dsl/value"
+	"ax/engine"
 	"ax/internal/app"
 	"ax/internal/store"
 	"ax/ui/term"
@@ -19,6 +20,10 @@ func (c *cli) runs() *cobra.Command {
 	command := &cobra.Command{
 		Use: "runs", Short: "List runs, newest first", Args: needs(0, 0),
 		RunE: func(*cobra.Command, []string) error {
+			statuses := value.From([]engine.Status{engine.Running, engine.Succeeded, engine.Failed, engine.Waiting, engine.Cancelled, engine.Interrupted})
+			if _, err := (&value.Type{Enum: statuses.([]any)}).Coerce(filter.Status); err != nil && filter.Status != "" {
+				return app.Invalid(fmt.Errorf("--status: %w", err))
+			}
 			runs, err := c.app.Runs(filter)
 			if err != nil {
 				return err

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -47,6 +48,11 @@ func optionFlags(command *cobra.Command) func() (app.Options, error) {
 		given, err := app.ParseArguments(value.TypeFor[dsl.Limits](), limits)
 		if err != nil {
 			return options, fmt.Errorf("--limit: %w", err)
+		}
+		for name, limit := range given.All() {
+			if value.Equal(limit, 0) || limit == time.Duration(0) || strings.HasPrefix(fmt.Sprint(limit), "-") {
+				return options, app.Invalid(fmt.Errorf("--limit: %s must be above zero", name))
+			}
 		}
 		err = value.Into(given, &options.Limits)
 		return options, err
@@ -108,6 +114,9 @@ func (c *cli) inputs(want *value.Type, words []string, prompter *term.Prompter) 
 		answer, err = app.Consult(c.ctx, q, func(ctx context.Context, q engine.Question, complaint string) (string, error) {
 			return prompter.Ask(ctx, q, complaint, func() func() { return func() {} })
 		})
+		if err != nil && c.ctx.Err() == nil { // Ctrl+D
+			err = app.Invalid(fmt.Errorf("the input %s was not given, so nothing ran", input.Name))
+		}
 		given = given.With(input.Name, answer.Get("answer"))
 	}
 	if len(missing) > 0 {

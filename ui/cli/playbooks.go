@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
@@ -30,7 +31,7 @@ func (c *cli) check() *cobra.Command {
 				err := session.Load(ref)
 				faults, isFaults := errors.AsType[source.Faults](err)
 				if err != nil && !isFaults {
-					faults = source.Faults{{File: ref, Pos: source.Pos{Line: 1, Column: 1}, Message: err.Error()}}
+					faults = source.Faults{{File: ref, Pos: source.Pos{Line: 1, Column: 1}, Message: strings.TrimPrefix(err.Error(), ref+": ")}}
 				}
 				// Two playbooks may share a faulty child.
 				all = append(all, slices.DeleteFunc(faults, func(f source.Fault) bool { return slices.Contains(all, f) })...)

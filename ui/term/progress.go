@@ -14,6 +14,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"ax/engine/event"
+	"ax/engine/failure"
 )
 
 const (
@@ -39,6 +40,7 @@ type Progress struct {
 	running  map[string]*activity // by state
 	partials map[string]*partial  // by key
 	drawn    int                  // lines of the live area on the screen
+	failed   event.Event          // the latest state to fail
 	paused   bool
 	quit     chan struct{}
 	done     sync.WaitGroup
@@ -47,6 +49,20 @@ type Progress struct {
 type activity struct {
 	event.Event
 	status string // the items done, the call under way, or the end of a reply
+}
+
+// line words an activity in so many cells. The end of a name tells branches apart, so its start goes first.
+func (a *activity) line(width int) string {
+	figures := "  " + time.Since(a.Time).Truncate(time.Second).String()
+	if a.Total > 0 {
+		figures = fmt.Sprintf("  %d/%d%s", a.Done, a.Total, figures)
+	}
+	room := max(1, width-len(figures))
+	name := fit(a.State, room, true)
+	if room -= uniseg.StringWidth(name) + 2; room > 2 {
+		name += "  " + fit(a.Detail, room, false)
+	}
+	return fit(name+figures, width, false)
 }
 
 type partial struct {
@@ -106,9 +122,19 @@ func (p *Progress) Watch(e event.Event) {
 	if p.Terminal {
 		p.track(e)
 	}
+	if e.Kind == event.StateFinished && e.Error != nil {
+		inner := p.failed
+		if p.failed = e; inner.Error != nil && inner.Error.Message == e.Error.Message && isInside(inner.State, e.State) {
+			e.Error = &failure.Error{Kind: e.Error.Kind} // the line above has said it
+		}
+	}
 	if line := p.Line(e); line != "" && (!p.Terminal || e.Kind.Lasting()) {
 		p.println(line)
 	}
+}
+
+func isInside(inner, outer string) bool {
+	return strings.HasPrefix(inner, outer+"/") || strings.HasPrefix(inner, outer+"[")
 }
 
 func (p *Progress) println(line string) {
@@ -169,9 +195,7 @@ func (p *Progress) track(e event.Event) {
 	case e.Kind == event.StateFinished:
 		delete(p.running, e.State)
 		if e.Error != nil { // a timeout ends what is under it without a word
-			maps.DeleteFunc(p.running, func(_ string, inner *activity) bool {
-				return strings.HasPrefix(inner.State, e.State+"/") || strings.HasPrefix(inner.State, e.State+"[")
-			})
+			maps.DeleteFunc(p.running, func(inner string, _ *activity) bool { return isInside(inner, e.State) })
 		}
 	case a == nil:
 	case e.Kind == event.Progress:
@@ -213,11 +237,7 @@ func (p *Progress) drawLive(frame *bytes.Buffer) {
 			fmt.Fprintf(frame, "  %s\n", p.Paint(Dim, fmt.Sprintf("and %d more", len(activities)-i)))
 			break
 		}
-		line := a.State + "  " + a.Detail
-		if a.Total > 0 {
-			line += fmt.Sprintf("  %d/%d", a.Done, a.Total)
-		}
-		line = fit(line+"  "+time.Since(a.Time).Truncate(time.Second).String(), width, false)
+		line := a.line(width)
 		status := ""
 		if room := width - uniseg.StringWidth(line) - 2; room > 10 && a.status != "" {
 			status = "  " + fit(strings.Join(strings.Fields(Safe(a.status)), " "), room, true)
