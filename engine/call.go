@@ -46,9 +46,9 @@ type item struct {
 }
 
 // beside is a place that belongs to this one.
-func (s site) beside(suffix string) site {
-	s.key += suffix
-	return s
+func (at site) beside(suffix string) site {
+	at.key += suffix
+	return at
 }
 
 // child plays another playbook, and returns its outputs.

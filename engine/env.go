@@ -39,9 +39,10 @@ func (e *env) after(s *dsl.State, result any) *env {
 
 func (e *env) Value(name string) any {
 	for it := e.at.items; it != nil; it = it.outer {
-		if name == it.name {
+		switch name {
+		case it.name:
 			return it.value
-		} else if name == "index" {
+		case "index":
 			return it.index
 		}
 	}

@@ -95,7 +95,7 @@ var cases = [][2]string{
 
 func TestEvaluate(t *testing.T) {
 	for _, c := range cases {
-		if got := evaluate(c[0]); got != c[1] && !(strings.HasPrefix(c[1], "error: ") && strings.HasPrefix(got, c[1])) {
+		if got := evaluate(c[0]); got != c[1] && (!strings.HasPrefix(c[1], "error: ") || !strings.HasPrefix(got, c[1])) {
 			t.Errorf("%s\n got %s\nwant %s", c[0], got, c[1])
 		}
 	}

@@ -22,7 +22,7 @@ type function = func(args ...any) (any, error)
 var compilerConfig = sync.OnceValue(func() *conf.Config {
 	config := &conf.Config{ShortCircuit: true, Functions: conf.FunctionsTable{}}
 	for name, f := range map[string]function{
-		"name":  func(a ...any) (any, error) { return a[0].(Env).Value(a[1].(string)), nil },
+		"name":  infallible(func(a ...any) any { return a[0].(Env).Value(a[1].(string)) }),
 		"entry": func(a ...any) (any, error) { return readEntry(a[0].(Env), a[1], a[2].(*site)) },
 		"field": func(a ...any) (any, error) { return readField(a[0], a[1], a[2].(*site)) },
 		"now":   func(a ...any) (any, error) { return a[0].(Env).Now() },
@@ -38,8 +38,8 @@ var compilerConfig = sync.OnceValue(func() *conf.Config {
 		"!=": func(a ...any) (any, error) { same, err := equal(a[0], a[1]); return !same, err },
 		"in": func(a ...any) (any, error) { return contains(a[0], a[1]) },
 
-		"len": length, "sum": sum, "round": round, "join": join, "uniq": uniq, "type": typeName,
-		"**": power, "mean": mean, "floor": toWhole("floor", math.Floor), "ceil": toWhole("ceil", math.Ceil),
+		"len": length, "sum": sum, "round": round, "join": join, "uniq": uniq, "type": infallible(typeName),
+		"**": infallible(power), "mean": mean, "floor": toWhole("floor", math.Floor), "ceil": toWhole("ceil", math.Ceil),
 		commasFunction: commas, "merge": merge, "fromPairs": fromPairs,
 		"keys":    ofMap("keys", func(name string, _ any) any { return name }),
 		"values":  ofMap("values", func(_ string, v any) any { return v }),
@@ -57,6 +57,10 @@ var compilerConfig = sync.OnceValue(func() *conf.Config {
 	}
 	return config
 })
+
+func infallible(f func(...any) any) function {
+	return func(args ...any) (any, error) { return f(args...), nil }
+}
 
 func needBool(args ...any) (any, error) {
 	if _, ok := args[0].(bool); !ok {
@@ -284,11 +288,11 @@ func uniq(args ...any) (any, error) {
 	return distinct, nil
 }
 
-func typeName(args ...any) (any, error) {
+func typeName(args ...any) any {
 	if _, ok := args[0].(value.Map); ok {
-		return "map", nil
+		return "map"
 	}
-	return builtin.Type(args[0]), nil
+	return builtin.Type(args[0])
 }
 
 func characterIndex(search func(text, part string) int) function {

@@ -177,14 +177,14 @@ func fromRatio(r *big.Rat, whole bool) any {
 // maxExactPower covers a century of monthly interest.
 const maxExactPower = 1200
 
-func power(args ...any) (any, error) {
+func power(args ...any) any {
 	base := ratio(args[0])
 	exponent, isWhole := args[1].(int)
 	if base == nil || !isWhole || exponent < 0 || exponent > maxExactPower {
-		return runtime.Exponent(args[0], args[1]), nil
+		return runtime.Exponent(args[0], args[1])
 	}
 	n := big.NewInt(int64(exponent))
-	return fromRatio(base.SetFrac(new(big.Int).Exp(base.Num(), n, nil), new(big.Int).Exp(base.Denom(), n, nil)), true), nil
+	return fromRatio(base.SetFrac(new(big.Int).Exp(base.Num(), n, nil), new(big.Int).Exp(base.Denom(), n, nil)), true)
 }
 
 // ratio is a number as it is written, or nil for anything else.
