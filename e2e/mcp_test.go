@@ -54,7 +54,7 @@ func (d desk) command(args ...string) *exec.Cmd {
 }
 
 // expect runs a command, which must end with the code and print each of the texts.
-func (d desk) expect(code int, args []string, texts ...string) string {
+func (d desk) expect(code int, args []string, texts ...string) {
 	d.Helper()
 	command := d.command(args...)
 	out, err := command.CombinedOutput()
@@ -66,7 +66,6 @@ func (d desk) expect(code int, args []string, texts ...string) string {
 			d.Errorf("%v did not print %q:\n%s", args[1:], text, out)
 		}
 	}
-	return string(out)
 }
 
 // start runs a server until the test ends, and returns its output.
