@@ -65,12 +65,15 @@ func (j *judge) concernsOf(key string, access tools.Access) (concerns []string) 
 
 // schedules reports whether a YAML file has triggers, or might have once it is written.
 func (j *judge) schedules(p Path) bool {
-	if j.Changes == nil || len(j.concerns) > 0 {
-		return j.Changes == nil
+	if unseen := j.Changes == nil && !p.removed; unseen || len(j.concerns) > 0 {
+		return unseen
 	}
 	data, err := (&tools.Call{}).ReadFile(p.Resolved, source.MaxSize)
 	if before, _, _ := text.Decode(data); hasTriggers(before) || err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return true
+	}
+	if p.removed {
+		return false
 	}
 	changes := j.Changes()
 	at := slices.IndexFunc(changes, func(c tools.Change) bool { return tools.Resolve(j.Scope.Dir, c.Path) == p.Resolved })

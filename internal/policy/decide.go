@@ -189,7 +189,7 @@ func (j *judge) survey() *Decision {
 		if refused := cmp.Or(j.refuseText(use.Path, true), j.refuseText(here.Abs(use.Path), true)); refused != nil {
 			return refused
 		}
-		j.paths = append(j.paths, Path{here.Abs(use.Path), tools.Resolve(here.Dir, use.Path), use.Access, argument})
+		j.paths = append(j.paths, Path{Typed: here.Abs(use.Path), Resolved: tools.Resolve(here.Dir, use.Path), Access: use.Access, role: argument})
 		if len(j.Paths) == 0 {
 			j.paths[0].role = operand
 		}

@@ -19,6 +19,7 @@ type mention struct {
 	access      tools.Access
 	role        role
 	whole       bool // with all that is under it
+	removed     bool
 	ifExists    bool // otherwise it is a mere word
 	needsFolder bool // it counts only if its folder exists
 }
@@ -76,7 +77,7 @@ func (j *judge) locate(mentions []mention) (paths []Path, complete bool, refused
 			if folder, folderErr := os.Stat(filepath.Dir(resolved)); err != nil && m.ifExists || m.needsFolder && (folderErr != nil || !folder.IsDir()) {
 				continue
 			}
-			p := Path{filepath.Clean(typed), resolved, m.access, m.role}
+			p := Path{filepath.Clean(typed), resolved, m.access, m.role, m.removed}
 			if paths = append(paths, p); m.whole && err == nil && info.IsDir() {
 				paths = append(paths, j.notable(p, &budget)...)
 			}
@@ -103,7 +104,7 @@ func (j *judge) notable(folder Path, budget *int) (found []Path) {
 			reasons = include(reasons, concern)
 		}
 		if denied || len(reasons) > before {
-			found = append(found, Path{path, path, folder.Access, operand})
+			found = append(found, Path{path, path, folder.Access, operand, folder.removed})
 		}
 		if denied {
 			return fs.SkipAll

@@ -116,7 +116,8 @@ type Path struct {
 	Typed, Resolved string // both absolute
 	Access          tools.Access
 
-	role role
+	role    role
+	removed bool // and not written
 }
 
 type role int

@@ -163,7 +163,7 @@ func (a *analysis) touches(name string, args []word) {
 	names := slices.DeleteFunc(slices.Clone(args), func(w word) bool { return isOption(w.text) })
 	switch name {
 	case "rm", "rmdir", "unlink", "shred", "tee", "touch", "mkdir", "truncate", "chmod", "chown", "chgrp":
-		write.whole = recursive
+		write.whole, write.removed = recursive, name == "rm"
 		a.operands(args, write)
 	case "cp", "install", "rsync", "mv", "ln":
 		read.whole, write.whole = true, true

@@ -130,3 +130,12 @@ func BenchmarkAuthorsScriptUnderDenyRules(b *testing.B) {
 		w.Decide(request).Guard()
 	}
 }
+
+func TestRemovingYAMLAsksOnlyIfItHasTriggers(t *testing.T) {
+	w := newWorld(t)
+	w.Flag = policy.Bypass
+	w.write("plain.yml", "a: 1")
+	w.write("nightly.yml", "triggers: []")
+	w.expect(allow, "process rm plain.yml")
+	w.expect(ask, scripts("rm nightly.yml", "rm *.yml", "rm plain.yml; cp a.txt plain.yml")...)
+}

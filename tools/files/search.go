@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"ax/internal/secret"
 	"ax/internal/text"
 )
 
@@ -19,6 +20,7 @@ type searcher struct {
 	context int
 	most    int // matches a file
 
+	secrets *secret.Redactor
 	reader  blockReader
 	next    []int // where each needle next occurs in the block
 	matches []match
@@ -28,7 +30,7 @@ type searcher struct {
 
 // search gives the file's matches, without their path.
 func (s *searcher) search(ctx context.Context, file io.Reader) ([]match, error) {
-	s.matches, s.passed, s.tail = nil, 0, nil
+	s.matches, s.passed, s.tail, s.secrets = nil, 0, nil, secret.In(ctx)
 	for block, err := range s.reader.blocks(ctx, file, "") {
 		if err != nil {
 			return s.matches, err
@@ -131,6 +133,9 @@ func (s *searcher) addAfter(m *match, following []byte) {
 // shown is a line without its end. A long one is cut around its match, and marked with "…".
 func (s *searcher) shown(line []byte) string {
 	line = bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r"))
+	if len(line) > longestShown && s.secrets.Active() {
+		line = []byte(s.secrets.MaskText(string(line))) // the end of a secret could not be found once its start is cut off
+	}
 	if len(line) <= longestShown {
 		return string(line)
 	}
