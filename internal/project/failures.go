@@ -19,12 +19,13 @@ const mostFailures = 1000
 
 // patterns are the ways in which toolchains print. Some have the named groups file, line, test and message.
 var patterns = sync.OnceValue(func() (p struct {
-	escapes, noTests, unavailable, passed, place, lintLine, varying *regexp.Regexp
-	diagnostics                                                     []*regexp.Regexp
+	escapes, noTests, someTests, unavailable, passed, place, lintLine, varying *regexp.Regexp
+	diagnostics                                                                []*regexp.Regexp
 }) {
 	const file = `(?P<file>(?:/?[A-Za-z]:)?[^\s:][^:]*?\.[A-Za-z]\w*)`
 	p.escapes = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
-	p.noTests = regexp.MustCompile(`no test files|no tests to run|no tests ran|deselected|Ran 0 tests|No tests? (found|files found|to run|matches)|running 0 tests|(?m:^. pass 0$)| 0 passing`)
+	p.noTests = regexp.MustCompile(`no test files|no tests to run|no tests ran|deselected|Ran 0 tests|No tests? (found|files found|to run|matches)|running 0 tests|(?m:^. pass 0$)| 0 passing|:test NO-SOURCE`)
+	p.someTests = regexp.MustCompile(`(?m)Tests run: [1-9]|^> Task \S*:test( UP-TO-DATE| FROM-CACHE)?$|^Passed!|Test summary: total: [1-9]`)
 	p.unavailable = regexp.MustCompile(`(?i)no such command: |is not installed for the toolchain|is not recognized as an internal|could not transfer artifact|` +
 		`could not resolve host|failed to download|network is unreachable|dial tcp|error NU1301|could not initialize native services`)
 	p.passed = regexp.MustCompile(`(?m)(?:^|^Tests: .*?|^ +Tests .*?|^test result: .*?|^\d+ failed, |^ +)(\d+) pass(?:ed|ing)|^. pass (\d+)$|, Passed: +(\d+)|^Ran (\d+) tests? in .*\n\nOK|^\[INFO\] Tests run: (\d+), .*Skipped: 0$`)

@@ -50,11 +50,14 @@ func (p *Project) Run(ctx context.Context, call *tools.Call, command program.Com
 	printed := patterns().escapes.ReplaceAllString(output.Stdout, "")
 	r := reader{project: p, call: call, ctx: ctx}
 	printed = r.read(printed)
-	outcome := Outcome{Tests: r.passed, Empty: r.passed == 0 && len(r.failures) == 0 && patterns().noTests.MatchString(printed)}
+	outcome := Outcome{Tests: r.passed}
+	if r.passed+len(r.failures) == 0 && !patterns().someTests.MatchString(printed) {
+		outcome.Empty = patterns().noTests.MatchString(printed) || p.Kind == "dotnet" && output.Status == 0
+	}
 	switch {
 	case err != nil:
 		outcome.Failures, outcome.Empty = append(r.failures, Failure{Message: late.Error()}), false
-	case output.Status == 0 || outcome.Empty && output.Status == noTestsStatus(p.Kind):
+	case output.Status == 0 || outcome.Empty && output.Status == map[string]int{"python": 5, "node": 1}[p.Kind]:
 	case len(r.failures) > 0:
 		outcome.Failures = r.failures
 	case output.Status == 127 || patterns().unavailable.MatchString(printed):
@@ -64,13 +67,6 @@ func (p *Project) Run(ctx context.Context, call *tools.Call, command program.Com
 		outcome.Failures, outcome.Empty = []Failure{{Message: cmp.Or(tail(printed, 15), fmt.Sprint("exit status ", output.Status))}}, false
 	}
 	return outcome, nil
-}
-
-func noTestsStatus(kind string) int {
-	if kind == "python" {
-		return 5
-	}
-	return 1
 }
 
 func tail(printed string, count int) string {

@@ -45,16 +45,20 @@ func (s Session) review(ctx context.Context, call *tools.Call, args reviewArgs) 
 	var unshown []string
 	for _, file := range patch.Files {
 		result.Files = append(result.Files, file.Path)
-		shown := fmt.Appendf(nil, "\n%s (%s)\n", file.Path, strings.TrimSpace(file.Status+" "+strings.Repeat("from ", min(1, len(file.OldPath)))+file.OldPath))
+		if file.OldPath != "" {
+			file.Status += " from " + file.OldPath
+		}
+		shown := fmt.Appendf(nil, "\n%s (%s)\n", file.Path, file.Status)
 		for i, hunk := range file.Hunks {
 			if i > 0 {
 				shown = append(shown, "...\n"...)
 			}
 			for _, line := range hunk {
 				number := fmt.Sprint(line.Number)
-				if line.Kind == '-' {
+				switch line.Kind {
+				case '-':
 					number, result.Removed = "", result.Removed+1
-				} else if line.Kind == '+' {
+				case '+':
 					result.Added++
 				}
 				if hunks.Len()+len(shown) <= mostReviewText {

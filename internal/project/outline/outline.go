@@ -50,7 +50,7 @@ var shapes = sync.OnceValue(func() (all []shape) {
 		{script, "function", `^\s+` + modifiers[1:] + `(?:[gs]et\s+|[*#])?` + name + `(?:<.*>)?\([^()'"` + "`" + `]*\)\s*(?::.*)?\{`},
 		{script, "value", `^(?:export\s+)?(?:const|let|var)\s+` + name},
 		{classes, "function", `^\s*(?:[\w<>\[\],.?:@]+[\s*&]+)+(?:\w+::)*` + name + `(?:<.*>)?\s*\((?:[^;]*$|.*\)[^;=]*(?:\{|=>))`},
-		{classes, "value", `^#define\s+` + name + `|^\s*(?:public|private|protected|internal|static)\s[^(=]*\s` + name + `\s*(?:=|;|\{ *get)`},
+		{classes, "value", `^#define\s+` + name + `|^\s*(?:public|private|protected|internal|static)\s[^(={]*\s` + name + `\s*(?:=|;|\{ *get)`},
 		{".sh .bash", "function", `^\s*(?:function\s+([\w-]+)|([\w-]+)\s*\(\))`},
 		{".ps1 .psm1", "function", `(?i)^\s*(?:function|filter)\s+([\w:-]+)`},
 		{".sql", "type", `(?i)^\s*create\s+(?:or\s+replace\s+)?(?:table|view|function|procedure)\s+(?:if\s+not\s+exists\s+)?([\pL\w.]+)`},
@@ -101,6 +101,9 @@ func isStatement(word string) bool {
 
 // Of lists a file's definitions in order.
 func Of(path, content string) (symbols []Symbol) {
+	if !strings.Contains(content, "\n") {
+		content = strings.ReplaceAll(content, "\r", "\n")
+	}
 	lines := strings.Split(content, "\n")
 	if extension(path) == ".go" {
 		return ofGo(content, lines)
