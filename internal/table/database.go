@@ -7,6 +7,7 @@ import (
 	"database/sql/driver"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -36,7 +37,7 @@ func (c connector) Driver() driver.Driver { return c.engine }
 
 // Without _dqs=0, a misspelt "column" would silently be a text.
 func (c connector) Connect(context.Context) (driver.Conn, error) {
-	return c.engine.Open(":memory:?_dqs=0&_pragma=temp_store(memory)&_pragma=trusted_schema(0)")
+	return c.engine.Open(":memory:?_dqs=0&_pragma=temp_store(memory)")
 }
 
 // OpenDatabase opens a copy of a file's content, or an empty database for nil.
@@ -95,6 +96,8 @@ func (d *Database) Close() {
 
 // Select passes each row of a query to visit, which may keep it, and returns the columns' names. A blob is hex.
 func (d *Database) Select(ctx context.Context, query string, args []any, visit func([]any) error) ([]string, error) {
+	// The driver heeds ctx only until the first row, so all the work must come before that.
+	query = fmt.Sprintf("WITH ax_result AS MATERIALIZED (SELECT * FROM (%s\n) LIMIT %d) SELECT * FROM ax_result", query, MaxCells+1)
 	rows, err := d.QueryContext(ctx, query, args...)
 	if err != nil {
 		return nil, err
@@ -120,6 +123,12 @@ func (d *Database) Select(ctx context.Context, query string, args []any, visit f
 	}
 	if err != nil {
 		return nil, err
+	}
+	for i, name := range names {
+		// SQLite calls a second "a" "a:1".
+		if at := strings.LastIndexByte(name, ':'); at > 0 && digitCount(name[at+1:]) > 0 && slices.Contains(names[:i], name[:at]) {
+			names[i] = name[:at]
+		}
 	}
 	return names, rows.Err()
 }

@@ -1,90 +1,49 @@
-// Package data holds the tools that read and sum up tables.
+// Package data holds the tools that query, compare and convert tables, JSON and XML, and that calculate.
 package data
 
 import (
-	"context"
-	"fmt"
-	"math"
-
 	"ax/dsl/value"
 	"ax/engine/failure"
-	"ax/internal/table"
 	"ax/tools"
 )
 
 // Tools lists the bucket.
 func Tools() []*tools.Tool {
-	return []*tools.Tool{
-		tools.New(tools.Spec{
-			Name: "table_read", Bucket: "data", Effect: tools.Read,
-			Description: "Read a CSV, TSV, XLSX or JSON table as typed rows.",
-		}, read),
-		tools.New(tools.Spec{
-			Name: "data_pivot", Bucket: "data", Effect: tools.Read,
-			Description: "Group a table's rows and sum, count or average each group, exactly.",
-		}, pivot),
+	spec := func(name, description string) tools.Spec {
+		return tools.Spec{Name: name, Description: description, Bucket: "data", Effect: tools.Read}
 	}
-}
-
-type readArgs struct {
-	Path  string   `json:"path" path:"read"`
-	Limit *int     `json:"limit,omitempty" doc:"most rows to return"`
-	Text  []string `json:"text,omitempty" doc:"columns to keep as text"`
-	table.Options
-}
-
-type readResult struct {
-	Rows    []value.Map `json:"rows"`
-	Columns []string    `json:"columns"`
-	Count   int         `json:"count" doc:"rows in the table, whatever the limit"`
-	Sheets  []string    `json:"sheets"`
-	Notes   []string    `json:"notes" doc:"what was left out, and why a column is text"`
-}
-
-func read(ctx context.Context, call *tools.Call, args readArgs) (*readResult, error) {
-	limit := math.MaxInt
-	if args.Limit != nil {
-		if limit = *args.Limit; limit < 0 {
-			return nil, failure.New(failure.Input, "limit: %d is below 0", limit)
+	querier := tools.New(spec("sql_tool", "Run an SQL SELECT on CSV, XLSX, JSON or SQLite files: SELECT * FROM 'sales.csv'."), query)
+	joiner := tools.New(spec("table_join", "Join two tables on key columns, like VLOOKUP."), join)
+	differ := tools.New(spec("table_diff", "Compare two tables: added, removed and changed rows."), diff)
+	querier.MorePaths, joiner.MorePaths, differ.MorePaths = queriedPaths, sourcePaths("left", "right"), sourcePaths("before", "after")
+	all := []*tools.Tool{
+		querier, joiner, differ,
+		tools.New(spec("table_read", "Read a CSV, TSV, XLSX, JSON or SQLite table as typed rows."), read),
+		tools.New(spec("data_pivot", "Group a table's rows and sum, count or average each group, exactly."), pivot),
+		tools.New(spec("table_profile", "Describe a table's columns: type, blanks, range, common values."), profile),
+		tools.New(spec("data_convert", "Convert between CSV, TSV, XLSX, JSON, YAML and Markdown tables."), convert),
+		tools.New(spec("json_tool", "Query or change JSON or YAML with jq."), jq),
+		tools.New(spec("xml_tool", "Query XML with XPath."), queryXML),
+		tools.New(spec("schema_validate", "Check JSON, YAML or a table's rows against a JSON Schema."), validate),
+		tools.New(spec("math_tool", "Calculate exactly, or give statistics of numbers."), calculate),
+		tools.New(spec("date_tool", "Today's date, date arithmetic, business days and time zones."), reckon),
+		tools.New(spec("regex_tool", "Extract, replace or split text with a regular expression."), match),
+		tools.New(spec("encode_tool", "Encode or decode base64, hex, URL, HTML or Unicode escapes."), encode),
+	}
+	for _, tool := range all {
+		switch tool.Name {
+		case "sql_tool", "table_join", "table_diff", "data_convert", "json_tool", "xml_tool", "regex_tool", "encode_tool":
+			tool.Effect, tool.EffectOf = tools.Write, writesIfOutput
 		}
 	}
-	return withFile(ctx, call, args.Path, args.Options, func(t *table.Table) (*readResult, error) {
-		for _, name := range args.Text {
-			column, err := t.Find(name)
-			if err != nil {
-				return nil, err
-			}
-			column.KeepText = true
-		}
-		columns, err := t.Survey(nil)
-		if err != nil {
-			return nil, err
-		}
-		rows, count, err := t.Rows(columns, limit)
-		if err != nil {
-			return nil, err
-		}
-		return &readResult{rows, table.Names(columns), count, t.Sheets, t.Notes}, nil
-	})
+	return all
 }
 
-// withFile opens a file's table for use, and puts the file's name before any error.
-func withFile[R any](ctx context.Context, call *tools.Call, path string, options table.Options, use func(*table.Table) (*R, error)) (result *R, err error) {
-	file, err := call.Open(path)
-	if err != nil {
-		return nil, err
+func writesIfOutput(args value.Map) tools.Effect {
+	if value.Field[string](args, "output") == "" {
+		return tools.Read
 	}
-	defer file.Close()
-	var t *table.Table
-	content, err := table.Load(file)
-	if err == nil {
-		t, err = table.Open(ctx, path, content, options)
-	}
-	if err == nil {
-		result, err = use(t)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", call.Rel(path), err)
-	}
-	return result, nil
+	return tools.Write
 }
+
+func invalid(format string, args ...any) error { return failure.New(failure.Input, format, args...) }
