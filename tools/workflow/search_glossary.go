@@ -45,6 +45,17 @@ const glossary = `
 문자열 텍스트 단어 string: grep text
 목록: list
 중복: duplicates
+패치: patch
+일괄 한꺼번 bulk: batch
+크기 용량 존재 속성: info size
+스키마 유효성: schema validate
+제이슨 야믈 jq: json
+엑스엠엘 xpath: xml
+브이룩업 lookup: join
+시간대 시차 며칠 디데이 오늘 timezone: date
+치환: regex replace
+결측 빈칸 분포: profile
+표준편차 중앙값 반올림 퍼센트: math
 해시 체크섬 checksum: hash
 압축 zip unzip compress: archive
 풀기 풀어 해제 추출 unzip: extract
