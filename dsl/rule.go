@@ -28,6 +28,8 @@ func ParseRule(text string) (PermissionRule, error) {
 	switch {
 	case rule.Tool == "" || strings.ContainsFunc(rule.Tool, foreign):
 		return rule, errors.New("write tool or tool@pattern, such as file_write@out/** or process@git status")
+	case hasPattern && strings.HasPrefix(rule.Tool, "mcp_"):
+		return rule, fmt.Errorf("it would protect nothing, as ax cannot tell what an MCP tool's arguments mean: write %s alone", rule.Tool)
 	case hasPattern && rule.Pattern == "":
 		return rule, fmt.Errorf("nothing follows the @: write %s alone for all of its calls", rule.Tool)
 	}

@@ -66,6 +66,7 @@ states:
         tools: >-
           ${{ vars.repeats >= 2 || inputs.must_answer && vars.iterations + 1 >= inputs.max_iterations ? [] :
           uniq(concat(inputs.tools, take(inputs.more_tools, states.prepare.settings.more_tools), states.prepare.tools, vars.loaded)) }}
+        constrain: ${{ states.prepare.constrain }}
         schema: ${{ inputs.schema }}
         temperature: ${{ inputs.temperature }}
         max_tokens: ${{ inputs.max_tokens }}
@@ -108,9 +109,11 @@ states:
       ${{ let calls = flatten(map(states.execute, .calls)) | filter(# != nil);
       let removed = flatten(map(calls, .removed));
       let made = flatten(map(calls, .files));
+      let left = find(calls, .left != "")?.left;
+      let written = uniq(concat(filter(vars.written, # not in removed), made));
       let steered = states.listen?.messages ?? [];
       ({calls: calls, made: uniq(made), steered: steered,
-      written: uniq(concat(filter(vars.written, # not in removed), made)),
+      written: left == nil ? written : map(written, # matches "^(/|.:/)" ? # : left + "/" + #),
       finishing: len(states.plan.calls) == 0 && len(steered) == 0}) }}
 
   progress:

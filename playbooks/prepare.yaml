@@ -40,6 +40,7 @@ outputs:
   model: ${{ states.model.model }}
   usable: ${{ states.limits.usable }}
   profile: ${{ inputs.profile ?? states.limits.profile }}
+  constrain: ${{ states.limits.constrain }}
   settings: ${{ states.settings }}
   planning: ${{ inputs.lead && states.permissions.mode == "plan" }}
   tools: '${{ len(states.known?.skills ?? []) > 0 ? ["skill_load"] : [] }}'

@@ -22,3 +22,5 @@ states:
 outputs:
   usable: "${{ inputs.window in [0, states.family.window] ? states.family.usable : inputs.window }}"
   profile: "${{ inputs.billions > 0 && inputs.billions < 9 ? 'strict' : find(vars.profiles, lower(inputs.model) matches .name).profile }}"
+  # The very smallest models invent tools and arguments unless the server holds them to JSON.
+  constrain: ${{ inputs.billions > 0 && inputs.billions < 3 }}

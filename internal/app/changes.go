@@ -21,9 +21,9 @@ const (
 
 var officeExtensions = []string{".docx", ".pptx", ".xlsx", ".hwpx", ".pdf"}
 
-// watchChanges notes the files that a call changes, for the gates. A program
-// writes behind ax's back, so after one the folder is searched for new documents,
-// and for those of the earlier files that are gone.
+// watchChanges notes the files that a call changes, for the gates. It also
+// tells which of the earlier files are gone. A program writes behind ax's back,
+// so after one the folder is searched for new documents.
 func watchChanges(call *tools.Call, runsPrograms bool, earlier []string) (changes func() (written, removed []string)) {
 	var mutex sync.Mutex
 	var paths []string
@@ -41,27 +41,25 @@ func watchChanges(call *tools.Call, runsPrograms bool, earlier []string) (change
 		defer mutex.Unlock()
 		// Paths arrive with their links followed, and the folder may be reached through one.
 		folder := &tools.Call{Dir: tools.Follow(call.Dir)}
-		ownMoved := false
-		if runsPrograms {
-			paths = append(paths, documentsSince(folder.Dir, began.Add(-fileTimeLag))...)
-			for _, name := range earlier {
-				if _, err := os.Stat(folder.Abs(name)); err != nil {
-					paths, ownMoved = append(paths, folder.Abs(name)), true
-				}
+		for _, name := range earlier {
+			if _, err := os.Stat(folder.Abs(name)); err != nil {
+				removed = append(removed, name)
 			}
 		}
+		ownMoved, since := len(removed) > 0, began.Add(-fileTimeLag)
+		if runsPrograms {
+			paths = append(paths, documentsSince(folder.Dir, since)...)
+		}
+		mayMove := runsPrograms || slices.ContainsFunc(paths, func(path string) bool {
+			_, err := os.Stat(path)
+			return err != nil
+		})
 		seen := map[string]bool{}
 		for _, path := range paths {
-			name := folder.Rel(path)
-			if info, err := os.Stat(path); seen[name] {
-				continue
-			} else if err != nil {
-				removed = append(removed, name)
-			} else if info.Mode().IsRegular() && (!runsPrograms || ownMoved || info.ModTime().After(began.Add(-fileTimeLag))) {
-				// A user's file that a command only moved is not the model's work.
-				written = append(written, name)
+			// A user's file that was only moved is not the model's work.
+			if info, err := os.Stat(path); err == nil && !seen[path] && info.Mode().IsRegular() && (!mayMove || ownMoved || info.ModTime().After(since)) {
+				seen[path], written = true, append(written, folder.Rel(path))
 			}
-			seen[name] = true
 		}
 		return written, removed
 	}

@@ -6,11 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 
-	"ax/dsl"
 	"ax/internal/config"
 	"ax/internal/journal"
 	"ax/internal/mcp"
@@ -34,21 +31,14 @@ type outside struct {
 	unsaved   []mcp.Function
 }
 
-func (s *Session) addOutsideTools() error {
+func (s *Session) addOutsideTools() {
 	s.outside.system.Mail, s.outside.system.Denied = s.mailServer, s.deniedFor
 	for _, tool := range s.outside.system.Tools() {
 		s.Registry[tool.Name] = tool
 	}
-	if s.config.MCPServers.Len() == 0 {
-		return nil
+	if s.config.MCPServers.Len() > 0 {
+		s.mountServers()
 	}
-	s.mountServers()
-	for _, text := range slices.Concat(s.config.Permissions.Deny, s.config.Permissions.Ask, s.finder.trusted.rules()) {
-		if rule, _ := dsl.ParseRule(text); strings.HasPrefix(rule.Tool, mcp.Prefix) && rule.Pattern != "" {
-			return invalidf("%s: the rule %q would protect nothing, as ax cannot tell what an MCP tool's arguments mean: write %q", config.Path(s.app.Home), text, rule.Tool)
-		}
-	}
-	return nil
 }
 
 func (s *Session) mountServers() {

@@ -7,13 +7,12 @@ import (
 
 	"ax/dsl"
 	"ax/engine"
-	"ax/engine/failure"
 	"ax/internal/mcp"
 	"ax/internal/policy"
 	"ax/tools"
 )
 
-// overseen is the outermost layer of a run's nodes. It brings what comes by MCP, in either direction, under the permissions.
+// overseen is the outermost layer of a run's nodes. It brings a run that an MCP client started under the permissions.
 type overseen struct{ discreet }
 
 type scopeKey struct{}
@@ -24,31 +23,16 @@ func (o overseen) Perform(ctx context.Context, effect engine.Effect, run tools.R
 		layers := slices.Concat([]*dsl.Permissions{granted}, effect.Scope.Permissions)
 		effect.Scope.ByModel, effect.Scope.Permissions = true, slices.DeleteFunc(layers, func(p *dsl.Permissions) bool { return p == nil })
 	}
-	if strings.HasPrefix(effect.Name, mcp.Prefix) && !o.policy().Trusts(effect.Scope) {
-		if question, err := o.permitFunction(ctx, effect); question != nil || err != nil {
-			return engine.Outcome{Ask: question, Error: failure.Of(err)}
-		}
-	}
 	return o.discreet.Perform(context.WithValue(ctx, scopeKey{}, effect.Scope), effect, run)
 }
 
-// permitFunction judges a step with an MCP tool, which [nodes.permitStep] does not find among the registry's entries.
-func (o overseen) permitFunction(ctx context.Context, effect engine.Effect) (*engine.Question, error) {
-	tool, err := o.Registry.Find(effect.Name)
-	if err == nil {
-		err = o.reveal(&effect)
+// toolNamed is nil for the language's own effects, and for a name that no tool has. Only an MCP tool's name starts its server.
+func (s *Session) toolNamed(name string) *tools.Tool {
+	if !strings.HasPrefix(name, mcp.Prefix) {
+		return s.Registry[name]
 	}
-	var question *engine.Question
-	if err == nil {
-		question, err = o.permitTool(ctx, &tools.Call{}, effect, tool)
-	}
-	if failed := failure.Of(err); failed != nil {
-		failed.Message = o.secrets.MaskText(failed.Message)
-		return nil, failed
-	} else if question != nil {
-		question.Text, question.Detail = o.secrets.MaskText(question.Text), o.secrets.MaskText(question.Detail)
-	}
-	return question, nil
+	tool, _ := s.Registry.Find(name) // the call itself reports why there is none
+	return tool
 }
 
 // denied holds a running call to the deny rules, in a run or outside any.

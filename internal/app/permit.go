@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -64,7 +65,7 @@ func (n nodes) permitChoice(ctx context.Context, call *tools.Call, effect engine
 func (n nodes) permitStep(ctx context.Context, call *tools.Call, effect engine.Effect) (outcome engine.Outcome, settled bool) {
 	var question *engine.Question
 	var err error
-	switch tool := n.Registry[effect.Name]; {
+	switch tool := n.toolNamed(effect.Name); {
 	case effect.Name == permissionMode:
 		return outcomeOf(value.From(modeResult{string(n.policy().Mode(effect.Scope))}), nil), true
 	case effect.Name == planApproval:
@@ -76,6 +77,9 @@ func (n nodes) permitStep(ctx context.Context, call *tools.Call, effect engine.E
 	case n.policy().Trusts(effect.Scope):
 	case tool != nil:
 		question, err = n.permitTool(ctx, call, effect, tool)
+	case !strings.HasPrefix(effect.Name, "$"): // what cannot be judged must not run, even if its server comes up a moment later
+		_, err = n.Registry.Find(effect.Name)
+		err = cmp.Or(err, error(failure.New(failure.Unavailable, "%s was not there to be judged: try again", effect.Name)))
 	case effect.Name == engine.Shell:
 		question, err = n.permit(call, scriptAttempt(effect))
 	case effect.Scope.ByModel && (effect.Name == engine.Secret || effect.Name == engine.Environment):

@@ -112,9 +112,7 @@ func (a *App) Open(workspace string, options Options) (*Session, error) {
 	s.addAgentTools()
 	s.addPlaybookTools()
 	s.addContextTools()
-	if err := s.addOutsideTools(); err != nil {
-		return nil, err
-	}
+	s.addOutsideTools()
 	return s, s.checkRuleNames(settings.Permissions)
 }
 

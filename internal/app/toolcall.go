@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -34,7 +35,7 @@ type toolCallArgs struct {
 	Call    chosenCall `json:"call" doc:"One of the calls that model_turn returned"`
 	Offered []string   `json:"offered" doc:"The tools that the model may use"`
 	Tokens  int        `json:"tokens,omitempty" doc:"The most that text may take; result_read has the rest"`
-	Written []string   `json:"written,omitempty" doc:"The files written so far, to learn which of them a program removes"`
+	Written []string   `json:"written,omitempty" doc:"The files written so far, to learn which of them it removes"`
 	Data    bool       `json:"data,omitempty" doc:"Give the tool's typed result too"`
 }
 
@@ -47,7 +48,8 @@ type toolCallResult struct {
 	Text    string   `json:"text" doc:"The result or the error, as the model is told it"`
 	Tokens  int      `json:"tokens" doc:"The size of text"`
 	Files   []string `json:"files" doc:"The files that it wrote"`
-	Removed []string `json:"removed" doc:"The files that it removed or moved away"`
+	Removed []string `json:"removed" doc:"Those of written that it removed or moved away"`
+	Left    string   `json:"left" doc:"The folder that it worked in, if it gives another as dir"`
 	Data    any      `json:"data,omitempty"`
 	directions
 }
@@ -138,6 +140,9 @@ func (n nodes) runChosen(ctx context.Context, call *tools.Call, wanted admitted,
 	fields, _ := output.(value.Map)
 	if field, directs := directors[tool.Name]; directs && err == nil {
 		err = value.Into(value.MapOf(field, fields.Get(field)), &result.directions)
+		if result.Dir != "" {
+			result.Left = filepath.ToSlash(call.Dir)
+		}
 	}
 	if tool.Name == "spawn_agent" { // what a sub-agent wrote is its parent's work too
 		err = errors.Join(err, value.Into(fields.Get("files"), &result.Files))

@@ -36,9 +36,9 @@ func (n nodes) track(ctx context.Context, call *tools.Call, effect engine.Effect
 // toolOf is the tool that an effect calls, or has a model's call to. It is nil for the language's own effects.
 func (s *Session) toolOf(effect engine.Effect) *tools.Tool {
 	if effect.Name == toolCall {
-		return s.Registry[value.Field[string](value.Field[value.Map](effect.Args, "call"), "name")]
+		return s.toolNamed(value.Field[string](value.Field[value.Map](effect.Args, "call"), "name"))
 	}
-	return s.Registry[effect.Name]
+	return s.toolNamed(effect.Name)
 }
 
 // commandRun is the run of a call that may change files without saying which.

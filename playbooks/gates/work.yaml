@@ -43,9 +43,11 @@ states:
       promised: '${{ len(states.promised?.missing ?? []) > 0 || "promised" in inputs.open ? map(states.promised?.missing ?? [], # + " was not made") : nil }}'
       document: '${{ len(states.document) > 0 ? flatten(map(states.document, .findings)) | filter(!vars.template || # not contains "placeholder") : nil }}'
       # With no file to parse and no project to build there is no verdict, rather than an empty pass.
+      # Nor does good syntax close a finding, which may have come from the tests.
       code: >-
-        ${{ len(inputs.files) > len(vars.documents) || "code" in inputs.open || len(states.code?.findings ?? []) > 0 || states.code?.built == true ?
-        states.code?.findings ?? [] : nil }}
+        ${{ let findings = states.code?.findings ?? [];
+        len(findings) > 0 || inputs.finishing && (len(inputs.files) > len(vars.documents) || "code" in inputs.open || states.code?.built == true) ?
+        findings : nil }}
 
   checklist:
     if: inputs.finishing && "review" in vars.gates && all(values(states.certain), len(# ?? []) == 0) && len(vars.reviewed) > 0
@@ -64,6 +66,7 @@ states:
     value: "${{ toPairs(merge(states.certain, {review: states.review?.findings})) | filter(#[1] != nil) | map(({gate: #[0], findings: #[1]})) }}"
   tell:
     for_each: states.verdicts
+    if: inputs.finishing || len(item.findings) > 0 || item.gate in inputs.open
     tool: report
     with:
       gate: ${{ item.gate }}

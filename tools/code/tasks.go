@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +13,7 @@ import (
 	"ax/engine/failure"
 	"ax/internal/project"
 	"ax/internal/project/program"
+	"ax/internal/undo"
 	"ax/tools"
 )
 
@@ -147,9 +150,39 @@ func (s Session) history(call *tools.Call) (since time.Time, rewind project.Rewi
 		return since, nil, errors.New("this call is outside any run")
 	}
 	since = project.Began(call.Dir, s.Started())
-	repo, err := s.open(call)
-	repo.Wary = true
-	return since, repo.Rewind(since), err
+	return since, func(ctx context.Context, changed []string, into string) error {
+		here := &tools.Call{Dir: tools.Follow(call.Dir)}
+		saved, err := undo.Earlier(ctx, here.Dir, since)
+		if err != nil {
+			return err
+		}
+		known := map[string]bool{}
+		for _, file := range saved {
+			known[here.Rel(file.Path)] = true
+		}
+		// What a command changed has no saved copy, and only git may know it.
+		unsaved := slices.DeleteFunc(slices.Clone(changed), func(name string) bool { return known[name] })
+		if repo, missing := s.open(call); missing == nil {
+			repo.Wary = true
+			err = repo.Rewind(since)(ctx, unsaved, into)
+		} else if len(unsaved) > 0 {
+			err = fmt.Errorf("there is no earlier copy of %s", unsaved[0])
+		}
+		if err != nil {
+			return err
+		}
+		target, err := os.OpenRoot(into)
+		if err != nil {
+			return err
+		}
+		defer target.Close()
+		for _, file := range saved {
+			if name := here.Rel(file.Path); file.Content != nil {
+				err = errors.Join(err, target.MkdirAll(path.Dir(name), 0o777), target.WriteFile(name, file.Content, file.Mode))
+			}
+		}
+		return err
+	}, nil
 }
 
 func (r *taskResult) summary(task project.Task) []string {
