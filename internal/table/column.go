@@ -268,7 +268,12 @@ func (c *Column) IsNumeric() bool { return c.kind == value.Int || c.kind == valu
 func (c *Column) Cell(row []Cell) Cell { return cellAt(row, c.index) }
 
 // Number reads a cell that is not empty, after [Column.RequireNumbers].
-func (c *Column) Number(cell Cell) Decimal { return readNumber(cell).as[c.style] }
+func (c *Column) Number(cell Cell) Decimal {
+	if n, _, ok := readPlain(cell.Text); ok && c.style == pointStyle {
+		return n
+	}
+	return readNumber(cell).as[c.style]
+}
 
 // Value is a cell's value: nil if it is empty, and otherwise of the column's type.
 func (c *Column) Value(cell Cell) any {

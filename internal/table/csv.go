@@ -98,11 +98,13 @@ func (f csvFile) each(visit func(int, []Cell) bool) error {
 			}
 			cell := Cell{Text: s[at:end]}
 			if !isPlain(cell.Text) {
-				var closed bool
-				if cell, end, closed = readCell(s, at, end, &ends); !closed {
+				if inside, closed := plainlyQuoted(s[at:], &ends); closed {
+					cell.Text, end = inside, at+len(inside)+2
+				} else if cell, end, closed = readCell(s, at, end, &ends); closed {
+					line += strings.Count(s[at:end], "\n")
+				} else {
 					return failure.New(failure.Input, "line %d: a quote opens and is never closed", line)
 				}
-				line += strings.Count(s[at:end], "\n")
 			}
 			if row = append(row, cell); len(row) > MaxColumns {
 				return failure.New(failure.Limit, "line %d has more than the limit of %d columns", start, MaxColumns)
@@ -118,6 +120,15 @@ func (f csvFile) each(visit func(int, []Cell) bool) error {
 		}
 	}
 	return nil
+}
+
+// plainlyQuoted is the short cut for the likes of "1,200": one line, with nothing to take off but its quotes.
+func plainlyQuoted(s string, ends *[256]bool) (inside string, ok bool) {
+	end := 1
+	for s[0] == '"' && end < len(s) && s[end] != '"' && s[end] != '\n' {
+		end++
+	}
+	return s[1:end], s[0] == '"' && end+1 < len(s) && s[end] == '"' && ends[s[end+1]] && isPlain(s[1:end])
 }
 
 // readCell reads the cell at s[at:], which ends at end unless it is quoted, and returns where it does end.

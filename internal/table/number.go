@@ -75,8 +75,13 @@ func readNumber(cell Cell) number {
 	case cell.kind == dash:
 		return number{ok: [2]bool{true, true}}
 	}
-	if n, ok := readPlain(text); ok {
+	switch n, commas, ok := readPlain(text); {
+	case ok && commas == 0:
 		return number{as: [2]Decimal{n, n}, ok: [2]bool{true, cell.kind == stored || strings.IndexByte(text, '.') < 0}}
+	case ok && commas == 1:
+		return number{as: [2]Decimal{n, n.shift(-3)}, ok: [2]bool{true, true}}
+	case ok:
+		return number{as: [2]Decimal{n}, ok: [2]bool{true}}
 	}
 	n := readBare(strings.TrimPrefix(text, "-"), cell.kind == stored)
 	negative := text[0] == '-'
@@ -89,21 +94,24 @@ func readNumber(cell Cell) number {
 	return n
 }
 
-// readPlain is the short cut for what nearly all numbers look like: 1200 or 12.50, with no doubt about the point.
-func readPlain(text string) (d Decimal, ok bool) {
+// readPlain is the short cut for what nearly all numbers look like: 1200, 1,200 or 12.50.
+// It reads them in the point style, and counts their commas.
+func readPlain(text string) (d Decimal, commas int, ok bool) {
 	if len(text) > exactDigits || text[0]-'1' > 8 {
-		return d, false
+		return d, 0, false
 	}
 	for i := range len(text) {
-		if c := text[i]; isDigit(c) {
+		if c, rest := text[i], len(text)-i-1; isDigit(c) {
 			d.digits = d.digits*10 + int64(c-'0')
-		} else if places := len(text) - i - 1; c == '.' && d.exponent == 0 && places != 0 && places != 3 {
-			d.exponent = -places
+		} else if c == '.' && d.exponent == 0 && commas == 0 && rest != 0 && rest != 3 {
+			d.exponent = -rest
+		} else if c == ',' && d.exponent == 0 && (commas > 0 || i <= 3) && rest%4 == 3 && (rest == 3 || text[i+4] == ',') {
+			commas++
 		} else {
-			return d, false
+			return d, 0, false
 		}
 	}
-	return d.shift(0), true
+	return d.shift(0), commas, true
 }
 
 // readAdorned takes off a sign, brackets and a unit, in any order: -$5, $-5, ($5), 5-, 5 원.

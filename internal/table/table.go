@@ -94,10 +94,7 @@ func Open(ctx context.Context, name string, data []byte, options Options) (*Tabl
 	if err != nil {
 		return nil, err
 	}
-	// A table pasted from a chat keeps its code fence.
-	if inside, ok := strings.CutSuffix(strings.TrimRight(content, " \r\n"), "\n```"); ok && strings.HasPrefix(inside, "```") {
-		content = strings.TrimLeftFunc(inside, func(r rune) bool { return r != '\n' })
-	}
+	content = Unfenced(content)
 	start := strings.TrimSpace(content)
 	extension := strings.ToLower(filepath.Ext(name))
 	switch {
@@ -111,6 +108,14 @@ func Open(ctx context.Context, name string, data []byte, options Options) (*Tabl
 		return t, t.openJSON(content)
 	}
 	return t, t.openCSV(content)
+}
+
+// Unfenced takes off the code fence of data that was pasted from a chat. Lines keep their numbers.
+func Unfenced(content string) string {
+	if inside, ok := strings.CutSuffix(strings.TrimRight(content, " \r\n"), "\n```"); ok && strings.HasPrefix(inside, "```") {
+		return strings.TrimLeftFunc(inside, func(r rune) bool { return r != '\n' })
+	}
+	return content
 }
 
 func isMarkup(content string) bool {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 	"unicode/utf8"
 	"unsafe"
 
@@ -108,8 +109,7 @@ func (e Encoding) decode(data []byte) (string, error) {
 			valid += size
 		}
 	}
-	// Two bytes become at most three in nearly all text, and the part that stays unused costs no memory.
-	decoded, _, err := transform.Append(e.codec.NewDecoder(), make([]byte, 0, len(data)*3/2+utf8.UTFMax), data)
+	decoded, err := e.toUTF8(data)
 	if err != nil {
 		return "", err
 	}
@@ -120,6 +120,33 @@ func (e Encoding) decode(data []byte) (string, error) {
 		}
 	}
 	return shared(decoded), nil
+}
+
+// Past this size, the two halves of CP949 text are decoded at once.
+const halvedSize = 1 << 20
+
+func (e Encoding) toUTF8(data []byte) ([]byte, error) {
+	// Two bytes become at most three in CP949 and nearly all other text, and room that stays unused costs no memory.
+	room := make([]byte, len(data)*3/2+2*utf8.UTFMax)
+	convert := func(room, data []byte) ([]byte, error) {
+		decoded, _, err := transform.Append(e.codec.NewDecoder(), room[:0], data)
+		return decoded, err
+	}
+	if len(data) < halvedSize || e.name != "CP949" {
+		return convert(room, data)
+	}
+	half := bytes.LastIndexByte(data[:len(data)/2], '\n') + 1
+	border := half*3/2 + utf8.UTFMax
+	var second []byte
+	var secondErr error
+	var group sync.WaitGroup
+	group.Go(func() { second, secondErr = convert(room[border:], data[half:]) })
+	first, err := convert(room[:border:border], data[:half])
+	group.Wait()
+	if len(first) <= border {
+		first = room[:len(first)] // still in place, so the second half only moves down
+	}
+	return append(first, second...), errors.Join(err, secondErr)
 }
 
 func shared(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }

@@ -43,7 +43,7 @@ func TestDecodeAndEncodeAgain(t *testing.T) {
 		{"UTF-32LE", utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), []string{"한글"}},
 		{"CP949", korean.EUCKR, []string{
 			"힣", "a,힣\n", "똠방각하", "지역,금액\r\n서울,100\r\n", "states:\n  a:\n    run: echo 안녕\n", "ax를", "A형,B형", "金,李", "ㅋㅋ", "①",
-			"체크", "name,ok\na,체크\n", "room: 101호", "표", "키트", "책,표", "이름\n김똠\n", "大韓民國 憲法", "PC용app", strings.Repeat("ascii\n", 20000) + "끝", strings.Repeat("주간 매출 보고서입니다.\n", 5000),
+			"체크", "name,ok\na,체크\n", "room: 101호", "표", "키트", "책,표", "이름\n김똠\n", "大韓民國 憲法", "PC용app", strings.Repeat("ascii\n", 20000) + "끝", strings.Repeat("주간 매출 보고서입니다.\n", 50000),
 		}},
 		{"Windows-1252", charmap.Windows1252, []string{
 			"café", "it’s", "Größe", "Informação", "Ärger", "Müller;Straße;5 €\r\n", "“quoted” – dash…", "20°C", "¿Qué año?", "Été à Zürich",
@@ -85,6 +85,7 @@ func TestRefusals(t *testing.T) {
 		{"한글\n문서\xff\n", "", "line 2 is not valid UTF-8"},
 		{"café\nna\xefve", "", "line 2 is not valid UTF-8"},
 		{report + "\xb0\n", "", "damaged"},
+		{report + strings.Repeat("\xff", 1<<20) + strings.Repeat(report, 60000), "cp949", "line 3 is not valid CP949"},
 		{string(stored(t, charmap.Windows1251, "Привет, мир")), "", "name the encoding"},
 		{"\xff\xfea\x00b", "", "not valid UTF-16LE"},
 		{report, "utf-8", "line 1 is not valid UTF-8"},

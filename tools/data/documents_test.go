@@ -23,6 +23,7 @@ func TestJSONTool(t *testing.T) {
 	f.gives(`"path": "t.yaml", "query": ".a = 3", "output": "t.yaml"`, "count", "1")
 	f.holds("t.yaml", "b: 1\na: 3\n")
 	f.gives(`"path": "t.yaml", "query": "empty", "output": "t.yaml"`, "", "error: no result")
+	f.gives(`"data": `+quoted("```json\n[1]\n```"), "value", "[1]")
 	f.gives(`"path": "bad.json"`, "", "error: bad.json: line 2: not valid JSON")
 	f.gives(`"path": "cut.json"`, "", "error: not valid JSON")
 }
@@ -53,6 +54,7 @@ func TestRegexTool(t *testing.T) {
 	f.gives(`"path": "t.txt", "pattern": "(\\w+) (\\d+)$", "replace": "$2원 \\1 $", "output": "t.txt"`, "count", "2")
 	f.holds("t.txt", inCP949("100원 사과 $\r\n25원 배 $\r\n"))
 	f.gives(`"text": "a; b;c", "pattern": ";\\s*", "split": true`, "parts", `["a","b","c"]`)
+	f.gives(`"text": "a\rb\r", "pattern": "\\w$", "replace": "$0;"`, "text", "a;\rb;\r")
 	f.gives(`"text": "Aa", "pattern": "a", "replace": "", "ignore_case": true`, "count", "2")
 	f.gives(`"text": "a", "pattern": "(a)", "replace": "$10"`, "", "error: no group $10")
 	f.gives(`"text": "a", "pattern": "a(?=b)"`, "", "error: without lookaround")

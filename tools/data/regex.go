@@ -61,12 +61,9 @@ func match(ctx context.Context, call *tools.Call, args regexArgs) (*regexResult,
 		return nil, failure.New(failure.Limit, "the text is larger than the limit of %d MB: use grep", mostMatchBytes>>20)
 	}
 	// $ knows only LF. A replacement must give back all else as it was.
-	onlyCRLF := strings.Contains(content, "\n") && strings.Count(content, "\n") == strings.Count(content, "\r\n")
-	if onlyCRLF || args.Replace == nil {
-		content = strings.ReplaceAll(content, "\r\n", "\n")
-	}
-	if args.Replace == nil {
-		content = norm.NFC.String(content)
+	end := onlyLineEnd(content)
+	if content = strings.ReplaceAll(content, end, "\n"); args.Replace == nil {
+		content = norm.NFC.String(strings.ReplaceAll(content, "\r\n", "\n"))
 	}
 	found := re.FindAllStringSubmatchIndex(content, mostMatches+1)
 	if len(found) > mostMatches {
@@ -86,8 +83,8 @@ func match(ctx context.Context, call *tools.Call, args regexArgs) (*regexResult,
 	if content, err = replaceMatches(re, content, found, *args.Replace); err != nil {
 		return nil, err
 	}
-	if onlyCRLF {
-		content = strings.ReplaceAll(strings.ReplaceAll(content, "\r\n", "\n"), "\n", "\r\n")
+	if end != "\n" {
+		content = strings.ReplaceAll(strings.ReplaceAll(content, "\r\n", "\n"), "\n", end)
 	}
 	if args.Output == "" {
 		result.Text = &content
@@ -101,6 +98,17 @@ func match(ctx context.Context, call *tools.Call, args regexArgs) (*regexResult,
 		return nil, err
 	}
 	return result, nil
+}
+
+// onlyLineEnd is how every line ends, or else LF.
+func onlyLineEnd(content string) string {
+	switch feeds := strings.Count(content, "\n"); {
+	case feeds == 0 && strings.Contains(content, "\r"):
+		return "\r"
+	case feeds > 0 && feeds == strings.Count(content, "\r\n"):
+		return "\r\n"
+	}
+	return "\n"
 }
 
 func listMatches(re *regexp.Regexp, content string, found [][]int) []value.Map {

@@ -30,7 +30,7 @@ func parseTree(ctx context.Context, content, format string) (any, error) {
 	if format == "yaml" || format == "yml" {
 		parse = parseYAML
 	}
-	documents, err := parse(ctx, content)
+	documents, err := parse(ctx, table.Unfenced(content))
 	switch {
 	case err != nil:
 		return nil, err
@@ -44,7 +44,7 @@ func parseTree(ctx context.Context, content, format string) (any, error) {
 
 // treeOf takes an argument that is a value, or JSON as text.
 func treeOf(ctx context.Context, given any) (any, error) {
-	if content, ok := given.(string); ok && strings.IndexAny(strings.TrimSpace(content), "[{") == 0 {
+	if content, ok := given.(string); ok && strings.IndexAny(strings.TrimSpace(table.Unfenced(content)), "[{") == 0 {
 		return parseTree(ctx, content, "json")
 	}
 	return given, nil
