@@ -47,6 +47,7 @@ states:
       task: ${{ inputs.task }}
       profile: ${{ inputs.profile }}
       lead: ${{ inputs.lead }}
+      reads: ${{ inputs.repair == nil && "tool_search" in inputs.tools }}
 
   condense:
     if: vars.tokens > 0.8 * vars.room * states.prepare.usable
@@ -60,7 +61,8 @@ states:
     model: ${{ states.prepare.model }}
     playbook: profiles/${{ states.prepare.profile }}
     with:
-      acted: ${{ len(vars.results) > 0 || states.prepare.planning && !vars.approved }}
+      rejected: ${{ len(vars.results) == 0 && len(vars.open) > 0 }}
+      acted: ${{ len(vars.results) > 0 || vars.iterations == 0 && states.prepare.shown != "" || states.prepare.planning && !vars.approved }}
       request:
         system: ${{ trim(inputs.system + states.prepare.context) }}
         tools: >-
@@ -72,7 +74,7 @@ states:
         max_tokens: ${{ inputs.max_tokens }}
         conversation: ${{ states.condense?.conversation ?? vars.conversation }}
         results: ${{ vars.results }}
-        say: ${{ vars.say }}
+        say: '${{ (vars.iterations == 0 ? states.prepare.shown : "") + vars.say }}'
         files: ${{ vars.attachments }}
     on_error: broken
 
@@ -135,7 +137,7 @@ states:
       files: "${{ states.observe.finishing || len(vars.open) > 0 ? states.observe.written : states.observe.made }}"
       finishing: ${{ states.observe.finishing }}
       answer: ${{ states.plan.text }}
-      calls: ${{ vars.calls }}
+      calls: ${{ concat(states.prepare.calls, vars.calls) }}
       builds: ${{ inputs.builds }}
       settings: ${{ states.prepare.settings }}
       open: ${{ vars.open }}
@@ -150,7 +152,8 @@ states:
         map(states.observe.calls, ({id: .id, text: .text})) }}
       say: >-
         ${{ let findings = states.check?.findings ?? [];
-        join(concat(len(findings) > 0 ? ["The work is not done. Fix this now:\n- " + join(findings, "\n- ")] : [], states.observe.steered), "\n\n") }}
+        join(concat(len(findings) > 0 ? ["The work is not done. Fix this now:\n- " + join(findings, "\n- ")] :
+        len(states.observe.made) > 0 && "after_change" in states.prepare.settings ? [states.prepare.settings.after_change] : [], states.observe.steered), "\n\n") }}
       attachments: ${{ flatten(map(states.observe.calls, .images)) }}
       iterations: ${{ vars.iterations + 1 }}
       written: ${{ states.observe.written }}

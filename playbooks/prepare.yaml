@@ -4,6 +4,7 @@ inputs:
   task: {type: string}
   profile: {type: string, optional: true}
   lead: {type: bool, default: false}
+  reads: {type: bool, default: false, description: Whether the agent is new and may read any file}
 states:
   usual:
     tool: model_info
@@ -36,14 +37,31 @@ states:
     tool: agent_context
     with:
       task: ${{ inputs.task }}
+  # A small model guesses at a file rather than read it, so it is shown those that the task names.
+  named:
+    if: inputs.reads && (states.settings.shown ?? 0) > 0
+    tool: promised_files
+    with:
+      task: ${{ inputs.task }}
+  shown:
+    for_each: states.named?.present ?? []
+    tool: tool_call
+    with:
+      call:
+        name: '${{ lower(item) matches "\\.(docx|pptx|xlsx|hwpx|pdf)$" ? "document_read" : "file_read" }}'
+        arguments: {path: "${{ item }}"}
+      offered: [document_read, file_read]
+      tokens: ${{ states.settings.shown }}
 outputs:
+  shown: '${{ join(map(states.shown, .ok ? "The file " + states.named.present[#index] + " holds:\n```\n" + trimSuffix(.text, "\n") + "\n```\n\n" : ""), "") }}'
+  calls: ${{ states.shown }}
   model: ${{ states.model.model }}
   usable: ${{ states.limits.usable }}
   profile: ${{ inputs.profile ?? states.limits.profile }}
   constrain: ${{ states.limits.constrain }}
   settings: ${{ states.settings }}
   planning: ${{ inputs.lead && states.permissions.mode == "plan" }}
-  tools: '${{ len(states.known?.skills ?? []) > 0 ? ["skill_load"] : [] }}'
+  tools: '${{ concat(len(states.known?.skills ?? []) > 0 ? ["skill_load"] : [], flatten(map(states.shown, .tools))) }}'
   # It goes after the tab's prompt. Nothing in it changes from turn to turn, so the server's prompt cache holds.
   context: >-
     ${{ let skills = states.known?.skills ?? [];

@@ -3,6 +3,7 @@ description: For mid-size models
 inputs:
   request: {type: object, optional: true, description: "The arguments of model_turn; without it, only the settings are given"}
   acted: {type: bool, default: false, description: "Whether an answer may be due, as after a tool call"}
+  rejected: {type: bool, default: false, description: Whether the last answer was sent back by a gate}
 states:
   settings:
     value:

@@ -201,6 +201,7 @@ func intoObject(m Map, target reflect.Value) error {
 // TypeFor describes the Go type T. Struct fields take these tags:
 //
 //	json:"name,omitempty"  the name; omitempty makes the field optional
+//	expected:"true"        an optional field that the schema shows as required
 //	doc:"..."              what it is for
 //	default:"..."          its value when absent, read by the field's type
 //	enum:"a,b"             the values that it, or each of its elements, may have
@@ -246,7 +247,7 @@ func typeOfGo(t reflect.Type) *Type {
 }
 
 func (f structField) describe() Property {
-	p := Property{Name: f.name, Type: typeOfGo(f.Type), Optional: f.optional, Doc: f.Tag.Get("doc"), Access: f.Tag.Get("path")}
+	p := Property{Name: f.name, Type: typeOfGo(f.Type), Optional: f.optional, Expected: f.Tag.Get("expected") != "", Doc: f.Tag.Get("doc"), Access: f.Tag.Get("path")}
 	leaf := &p.Type
 	for (*leaf).Elem != nil {
 		leaf = &(*leaf).Elem

@@ -36,7 +36,7 @@ func (t *Type) Schema() Map {
 			schema = schema.With("default", f.Default)
 		}
 		properties.Set(f.Name, schema)
-		if !f.Optional {
+		if !f.Optional || f.Expected {
 			required = append(required, f.Name)
 		}
 	}

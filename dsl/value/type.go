@@ -47,7 +47,8 @@ type Property struct {
 	Name     string
 	Type     *Type
 	Optional bool
-	Default  any // nil if there is none
+	Expected bool // optional, and yet required of a model, whose server would otherwise have it come last or not at all
+	Default  any  // nil if there is none
 	Doc      string
 	Access   string // for a tool's paths: "read" or "write"
 }

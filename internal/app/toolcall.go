@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -94,6 +95,9 @@ func (n nodes) modelsCall(ctx context.Context, call *tools.Call, effect engine.E
 
 	wanted, err := n.admit(chosen, args.Offered)
 	if err == nil {
+		err = inventedFolder(wanted)
+	}
+	if err == nil {
 		var approval *engine.Question
 		if approval, err = n.permitChoice(ctx, call, effect, wanted.tool, wanted.arguments); approval != nil {
 			return engine.Outcome{Ask: approval}
@@ -183,6 +187,20 @@ func (n nodes) admit(chosen chosenCall, offered []string) (admitted, error) {
 	}
 	arguments, err := tool.Validate(chosen.Arguments)
 	return admitted{tool, arguments}, err
+}
+
+// inventedFolder catches /home/user/notes.txt for notes.txt, a habit of small models that is not worth a person's time.
+func inventedFolder(wanted admitted) error {
+	for _, use := range wanted.tool.Paths(wanted.arguments) {
+		rest, found := strings.CutPrefix(use.Path, "/home/user/")
+		if !found {
+			rest, found = strings.CutPrefix(use.Path, "/path/to/")
+		}
+		if _, err := os.Stat(strings.TrimSuffix(use.Path, rest)); found && err != nil {
+			return failure.New(failure.Input, "there is no such folder: write the path as %q", rest)
+		}
+	}
+	return nil
 }
 
 // forModel words a call's outcome: its text if it has one, and otherwise JSON.

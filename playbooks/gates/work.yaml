@@ -12,6 +12,7 @@ inputs:
 vars:
   documents: ${{ filter(inputs.files, lower(#) matches "\\.(docx|pptx|xlsx|hwpx|pdf|html|md|txt|csv|tsv|png|jpe?g|svg)$") }}
   reviewed: '${{ filter(inputs.files, # matches inputs.settings.review && # not contains ".drafts/") }}'
+  sources: '${{ inputs.finishing ? concat([inputs.task], inputs.calls | filter(.ok && len(.files) == 0) | map(.text)) : nil }}'
   gates: ${{ inputs.settings.gates }}
   # A task that asks for a template is meant to leave placeholders.
   template: ${{ inputs.task matches "(?i)\\{\\{|(a|an|the|new) (\\w+ )?template (for|with|that)|(템플릿|양식)을 (만들|작성)" && !(inputs.task matches "(?i)fill|채[우워]") }}
@@ -22,13 +23,21 @@ states:
     with:
       task: ${{ inputs.task }}
 
+  # An answer about data must not rest on sums done in the model's head.
+  figures:
+    if: inputs.finishing && "figures" in vars.gates && !inputs.builds && len(vars.sources) > 1 && len(inputs.files) == 0
+    tool: unsourced_figures
+    with:
+      text: ${{ inputs.answer }}
+      sources: ${{ vars.sources }}
+
   document:
     for_each: '"document" in vars.gates ? vars.documents : []'
     playbook: gates/document
     with:
       path: ${{ item }}
       sections: ${{ map(findLast(inputs.calls, .plan?.path == item)?.plan.sections ?? [], .heading) }}
-      sources: "${{ inputs.finishing ? concat([inputs.task], inputs.calls | filter(.ok && len(.files) == 0) | map(.text)) : nil }}"
+      sources: ${{ vars.sources }}
 
   code:
     if: '"code" in vars.gates && (len(inputs.files) > len(vars.documents) || inputs.finishing && inputs.builds && any(inputs.calls, .changed))'
@@ -40,7 +49,11 @@ states:
 
   certain:
     value:
-      promised: '${{ len(states.promised?.missing ?? []) > 0 || "promised" in inputs.open ? map(states.promised?.missing ?? [], # + " was not made") : nil }}'
+      promised: >-
+        ${{ let findings = concat(map(states.promised?.missing ?? [], # + " was not made: create it with " + (# matches "\\.(docx|pptx|xlsx|pdf)$" ? last(split(#, ".")) + "_create" : "file_write")),
+        states.promised?.edits == true && none(inputs.calls, .changed && .ok) ? ["no file was changed"] : []);
+        len(findings) > 0 || states.promised != nil && "promised" in inputs.open ? findings : nil }}
+      figures: '${{ states.figures == nil ? nil : map(states.figures.figures, # + " comes from no file and no tool: compute it with data_pivot or math_tool") }}'
       document: '${{ len(states.document) > 0 ? flatten(map(states.document, .findings)) | filter(!vars.template || # not contains "placeholder") : nil }}'
       # With no file to parse and no project to build there is no verdict, rather than an empty pass.
       # Nor does good syntax close a finding, which may have come from the tests.

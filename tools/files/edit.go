@@ -20,10 +20,10 @@ const (
 
 type editArgs struct {
 	Path      string `json:"path" path:"write"`
-	Old       string `json:"old,omitempty" doc:"exact text; must occur once"`
+	Old       string `json:"old,omitempty" expected:"true" doc:"exact text; must occur once; empty with start_line"`
 	New       string `json:"new"`
 	All       bool   `json:"all,omitempty" doc:"replace every occurrence"`
-	StartLine int    `json:"start_line,omitempty" doc:"without old, replace these lines"`
+	StartLine int    `json:"start_line,omitempty" doc:"replace these lines"`
 	EndLine   int    `json:"end_line,omitempty"`
 }
 

@@ -11,8 +11,11 @@ import (
 // lineRange counts from 1 and includes its last line.
 type lineRange struct{ first, last int }
 
-// newLineRange reads the arguments start_line and end_line, where 0 is an open end.
+// newLineRange reads the arguments start_line and end_line, where 0 is an open end, as is an end of -1.
 func newLineRange(start, end int) (lineRange, error) {
+	if end == -1 {
+		end = 0
+	}
 	r := lineRange{cmp.Or(start, 1), cmp.Or(end, math.MaxInt)}
 	if r.first < 1 || r.last < r.first {
 		return r, failure.New(failure.Input, "start_line %d and end_line %d are not a range: lines count from 1", start, end)

@@ -17,7 +17,8 @@ func Tools() []*tools.Tool {
 	return []*tools.Tool{
 		tools.New(node("report", "Add a remark, or a gate's verdict, to the timeline."), report),
 		tools.New(node("track_plan", "Find the numbered steps in a model's reply, and tick off those that its calls have done."), trackPlan),
-		tools.New(node("promised_files", "List the files that a task says to make, and that do not exist."), promisedFiles),
+		tools.New(node("promised_files", "Find the files that a task names, and whether it says to make or change them."), promisedFiles),
+		tools.New(node("unsourced_figures", "List the figures in a text that match nothing in the sources."), unsourcedFigures),
 	}
 }
 

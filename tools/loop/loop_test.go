@@ -50,7 +50,7 @@ func TestPromisedFiles(t *testing.T) {
 	} {
 		quoted, _ := value.AppendJSON(nil, task)
 		list, _ := value.Text(value.From(strings.Fields(want)))
-		if got := run(t, "promised_files", `{"task":`+string(quoted)+`}`); got != `{"missing":`+list+`}` {
+		if got := run(t, "promised_files", `{"task":`+string(quoted)+`}`); !strings.HasPrefix(got, `{"missing":`+list+`,`) {
 			t.Errorf("%s: %s", task, got)
 		}
 	}

@@ -2,6 +2,7 @@ package loop
 
 import (
 	"context"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,22 +31,48 @@ type promisedArgs struct {
 }
 
 type promisedResult struct {
-	Missing []string `json:"missing"`
+	Missing []string `json:"missing" doc:"The files to make that do not exist"`
+	Present []string `json:"present" doc:"The files that it names and that exist"`
+	Edits   bool     `json:"edits" doc:"It tells the agent to change one of those"`
 }
+
+const (
+	longestTask = 4000
+	mostPresent = 3
+)
+
+var (
+	anyFile = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(fileName) })
+	// edit matches a plain order, at the start of a sentence or of its main clause.
+	edit = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?im)(^|[.,] )(please )?(fix|change|set|edit|replace|correct) |(수정해|고쳐|바꿔|변경해)`)
+	})
+)
 
 func promisedFiles(_ context.Context, call *tools.Call, args promisedArgs) (*promisedResult, error) {
 	var result promisedResult
-	for _, name := range promised(args.Task) {
+	task := args.Task[:min(len(args.Task), longestTask)]
+	for _, name := range promised(task) {
 		if _, err := call.Stat(name); err != nil {
 			result.Missing = append(result.Missing, name)
 		}
 	}
+	for _, match := range anyFile().FindAllStringSubmatch(task, -1) {
+		name := match[1]
+		if !filepath.IsLocal(name) || slices.Contains(result.Present, name) || len(result.Present) == mostPresent {
+			continue
+		}
+		if info, err := call.Stat(name); err == nil && info.Mode().IsRegular() {
+			result.Present = append(result.Present, name)
+		}
+	}
+	result.Edits = len(result.Present) > 0 && edit().MatchString(task) && !hedges().MatchString(task)
 	return &result, nil
 }
 
 func promised(task string) []string {
 	var names []string
-	for sentence := range strings.Lines(strings.ReplaceAll(task[:min(len(task), 4000)], ". ", ".\n")) {
+	for sentence := range strings.Lines(strings.ReplaceAll(task, ". ", ".\n")) {
 		for _, promise := range promises() {
 			for _, at := range promise.FindAllStringSubmatchIndex(sentence, -1) {
 				name := sentence[at[2]:at[3]]
