@@ -5,7 +5,7 @@ import "testing"
 func TestJSONTool(t *testing.T) {
 	t.Setenv("SECRET", "x")
 	const document = `{"z": 1.10, "id": 12345678901234567890123, "목록": [{"이름": "김", "b": 0.1, "a": 2}, {"이름": "이", "b": 0.2, "a": 1}]}`
-	f := newFolder(t, "json_tool", "t.json", inCP949(document), "t.yaml", "b: 1\na: 2\n", "m.jq", "def f: 1;", "bad.json", "{\n\"a\": }", "cut.json", "[1,")
+	f := newFolder(t, "json_tool", "t.json", inCP949(document), "t.yaml", "b: 1\na: 2\n", "c.yaml", "a: 1 # why\n", "m.jq", "def f: 1;", "bad.json", "{\n\"a\": }", "cut.json", "[1,")
 	for query, want := range map[string]string{
 		".목록[].이름":                      "\"김\"\n\"이\"",
 		"del(.목록) | .id += 1 | .c = 1":  `{"z":1.10,"id":12345678901234567890124,"c":1}`,
@@ -24,6 +24,7 @@ func TestJSONTool(t *testing.T) {
 	f.holds("t.yaml", "b: 1\na: 3\n")
 	f.gives(`"path": "t.yaml", "query": "empty", "output": "t.yaml"`, "", "error: no result")
 	f.gives(`"data": `+quoted("```json\n[1]\n```"), "value", "[1]")
+	f.gives(`"path": "c.yaml", "output": "c.yaml"`, "", "error: would lose its comments")
 	f.gives(`"path": "bad.json"`, "", "error: bad.json: line 2: not valid JSON")
 	f.gives(`"path": "cut.json"`, "", "error: not valid JSON")
 }

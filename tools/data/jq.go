@@ -56,11 +56,28 @@ func jq(ctx context.Context, call *tools.Call, args jqArgs) (*jqResult, error) {
 	if len(results) == 0 {
 		return nil, invalid("the query gave no result, so %s was not written", call.Rel(args.Output))
 	}
+	if err := requireNothingLost(call, args); err != nil {
+		return nil, err
+	}
 	result.Path = call.Rel(args.Output)
 	if err := saveTree(ctx, call, args.Output, extension(args.Output), tree); err != nil {
 		return nil, err
 	}
 	return result, nil
+}
+
+var yamlExtras = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|\s)#|\n---|[:-] [&!]`) })
+
+// requireNothingLost refuses to rewrite a YAML file in place if it has what a tree cannot keep.
+func requireNothingLost(call *tools.Call, args jqArgs) error {
+	if format := extension(args.Path); format != "yaml" && format != "yml" || requireApart(call, args.Output, args.Path) == nil {
+		return nil
+	}
+	content, _, err := readText(call, args.Path, "")
+	if yamlExtras().MatchString(content) {
+		return invalid("%s would lose its comments, anchors, tags or separate documents: use file_edit, or another output", call.Rel(args.Path))
+	}
+	return err
 }
 
 // runJQ gives gojq no loader, and so no environment, modules or files.

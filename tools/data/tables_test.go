@@ -58,7 +58,7 @@ func TestConvert(t *testing.T) {
 
 func TestValidate(t *testing.T) {
 	const person = `{"type": "object", "required": ["name"], "properties": {"age": {"type": "integer"}}}`
-	f := newFolder(t, "schema_validate", "t.csv", "name,age\nKim,30\n,41\nLee,old\n", "schema.json", person, "ok.yaml", "name: Kim\nage: 3\n")
+	f := newFolder(t, "schema_validate", "t.csv", "Name,AGE\nKim,30\n,41\nLee,old\n", "schema.json", person, "ok.yaml", "name: Kim\nage: 3\n")
 	const missing, old = `required: missing properties: [\"name\"]`, `age: type: old has type \"string\", want \"integer\"`
 	f.gives(`"path": "t.csv", "schema_path": "schema.json"`, "findings", `["row 2: `+missing+`","row 3: `+old+`"]`)
 	f.gives(`"data": [{"name": "a"}, {"name": "b", "age": "old"}], "schema": {"type": "array", "items": `+person+`}`, "findings", `["item 2: `+old+`"]`)

@@ -1,14 +1,18 @@
 package data
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"ax/dsl/value"
+	"ax/internal/table"
 	"ax/tools"
 )
 
@@ -40,7 +44,7 @@ func validate(ctx context.Context, call *tools.Call, args validateArgs) (*valida
 	if err != nil {
 		return nil, invalid("the schema is not a usable JSON Schema: %v", err)
 	}
-	tree, isTable, err := args.subject(ctx, call)
+	tree, isTable, err := args.subject(ctx, call, schema.Schema())
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +89,7 @@ func resolveSchema(written any) (*jsonschema.Resolved, error) {
 }
 
 // subject is the document, or a table's rows without their empty cells, so that required finds those.
-func (a validateArgs) subject(ctx context.Context, call *tools.Call) (tree any, isTable bool, err error) {
+func (a validateArgs) subject(ctx context.Context, call *tools.Call, schema *jsonschema.Schema) (tree any, isTable bool, err error) {
 	if format := extension(a.Path); a.Path == "" || isTreeFormat(format) || !hasTableExtension(a.Path) {
 		tree, err = loadTree(ctx, call, a.Path, a.Data, "")
 		return tree, format == "jsonl" || format == "ndjson", err
@@ -93,6 +97,13 @@ func (a validateArgs) subject(ctx context.Context, call *tools.Call) (tree any, 
 	from := source{Path: a.Path}
 	from.Sheet = a.Sheet
 	f, err := from.load(ctx, call, true)
+	// As everywhere, a column is found whatever its letter case and spaces.
+	schema = cmp.Or(schema.Items, schema)
+	for _, name := range slices.Concat(schema.Required, slices.Sorted(maps.Keys(schema.Properties))) {
+		if column, missing := table.Match(name, f.names); missing == nil {
+			f.names[column] = name
+		}
+	}
 	rows := make([]any, len(f.rows))
 	for i, row := range f.rows {
 		var filled value.Builder

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+	anchored "github.com/rogpeppe/go-internal/diff"
 
 	"ax/engine/failure"
 	"ax/internal/text"
@@ -16,9 +17,8 @@ import (
 )
 
 type diffArgs struct {
-	Before  string `json:"before" path:"read"`
-	After   string `json:"after" path:"read"`
-	Context int    `json:"context" default:"3" doc:"lines around a change"`
+	Before string `json:"before" path:"read"`
+	After  string `json:"after" path:"read"`
 }
 
 type diffResult struct {
@@ -84,9 +84,11 @@ func diffTexts(call *tools.Call, args diffArgs) (*diffResult, error) {
 	if texts[0] == texts[1] {
 		return &diffResult{Text: fmt.Sprintf("The text is the same. Only the encoding, BOM or line ends differ: %s, and %s.", styles[0], styles[1])}, nil
 	}
-	unified, err := udiff.ToUnified(call.Rel(args.Before), call.Rel(args.After), texts[0], udiff.Lines(texts[0], texts[1]), min(max(args.Context, 0), mostResults))
-	if err != nil {
-		return nil, err
+	from, to := call.Rel(args.Before), call.Rel(args.After)
+	unified := udiff.Unified(from, to, texts[0], texts[1])
+	// Past a hundred changes udiff calls all between them changed. The other does so only where no line is unique.
+	if _, other, _ := strings.Cut(string(anchored.Diff(from, []byte(texts[0]), to, []byte(texts[1]))), "\n"); len(other) < len(unified) {
+		unified = other
 	}
 	_, hunks, _ := strings.Cut(unified, "\n@@")
 	return &diffResult{Added: strings.Count(hunks, "\n+"), Removed: strings.Count(hunks, "\n-"), Text: unified}, nil

@@ -2,6 +2,7 @@ package files_test
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -142,6 +143,13 @@ func TestDiff(t *testing.T) {
 	w := newWorkspace(t, "a/t", "가나\n다라\n", "b/t", cp949("가나\r\n마바\r\n"), "a/gone", "1", "b/new", "\x00\x01", "copy", utf16("가나\r\n다라\r\n"))
 	w.gives("--- a/t\n+++ b/t\n@@ -1,2 +1,2 @@\n 가나\n-다라\n+마바\n", "text", "file_diff", "before", "a/t", "after", "b/t")
 	w.gives("removed: gone\nadded: new\nchanged: t", "text", "file_diff", "before", "a", "after", "b")
+	var numbers strings.Builder
+	for i := range 5000 {
+		fmt.Fprintln(&numbers, i)
+	}
+	w.put("many", numbers.String())
+	w.put("tenth", strings.ReplaceAll(numbers.String(), "0\n", "0x\n"))
+	w.gives("500", "added", "file_diff", "before", "many", "after", "tenth")
 	w.gives("0", "added", "file_diff", "before", "a/t", "after", "copy")
 	w.gives("false", "same", "file_diff", "before", "a/gone", "after", "b/new")
 	w.gives("true", "same", "file_diff", "before", "b/new", "after", "b/new")

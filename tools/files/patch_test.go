@@ -68,7 +68,7 @@ func TestPatchUndoesDiff(t *testing.T) {
 		after := text()
 		w.put("before", text())
 		w.put("after", after)
-		if diff := w.run("file_diff", "before", "before", "after", "after", "context", 1+random.IntN(3)); diff.Get("same") == false {
+		if diff := w.run("file_diff", "before", "before", "after", "after"); diff.Get("same") == false {
 			w.run("file_patch", "path", "before", "patch", value.Field[string](diff, "text"))
 			w.holds("before", after)
 		}
