@@ -40,6 +40,8 @@ vars:
   repeats: 0
   room: 1       # the share of the window to use; it shrinks when the server says overflow
   approved: false
+# prepare → condense → plan → execute → observe → check → evaluate, and round again from condense.
+# A playbook whose name is an expression is loaded only when it is used.
 states:
   prepare:
     playbook: prepare
@@ -52,12 +54,14 @@ states:
   condense:
     if: vars.tokens > 0.8 * vars.room * states.prepare.usable
     model: ${{ states.prepare.model }}
-    playbook: condense
+    playbook: ${{ "condense" }}
     with:
       conversation: ${{ vars.conversation }}
       budget: ${{ int(0.8 * vars.room * states.prepare.usable) }}
+    on_error: broken
 
   plan:
+    dir: ${{ vars.dir }}
     model: ${{ states.prepare.model }}
     playbook: profiles/${{ states.prepare.profile }}
     with:
@@ -137,10 +141,11 @@ states:
       files: "${{ states.observe.finishing || len(vars.open) > 0 ? states.observe.written : states.observe.made }}"
       finishing: ${{ states.observe.finishing }}
       answer: ${{ states.plan.text }}
-      calls: ${{ concat(states.prepare.calls, vars.calls) }}
+      calls: ${{ concat(states.prepare.calls, vars.calls, states.observe.calls) }}
       builds: ${{ inputs.builds }}
       settings: ${{ states.prepare.settings }}
       open: ${{ vars.open }}
+    on_error: broken
 
   remember:
     set:
@@ -165,11 +170,12 @@ states:
       setbacks: ${{ uniq(concat(vars.setbacks, states.check?.findings ?? [])) }}
       rejections: "${{ vars.rejections + (states.observe.finishing && len(states.check?.findings ?? []) > 0 ? 1 : 0) }}"
       repeats: "${{ states.repeated.stuck ? vars.repeats + 1 : 0 }}"
-      # A new change to a file makes it worth trying the earlier calls again.
+      # A new change, to a file or by a command, makes it worth trying the earlier calls again.
       recent: >-
         ${{ let round = [{calls: states.repeated.calls, results: map(states.observe.calls, .text)}];
         states.repeated.stuck ? vars.recent :
-        len(states.observe.made) > 0 && none(vars.recent, .calls == states.repeated.calls) ? round : concat(vars.recent[-5:], round) }}
+        none(states.observe.calls, .changed) || any(vars.recent, .calls == states.repeated.calls) ? concat(vars.recent[-5:], round) :
+        len(states.observe.made) > 0 ? round : concat(map(vars.recent[-5:], ({calls: .calls, results: #index})), round) }}
 
   evaluate:
     next:
@@ -179,9 +185,10 @@ states:
         to: rejected
       - if: vars.iterations < min(inputs.max_iterations, 200)
         to: condense
-      - if: len(vars.open) > 0
+      - if: len(vars.open) > 0 && (states.check == nil || len(states.check.findings) > 0)
         to: rejected
 
+  # The ways out of the loop.
   out_of_iterations:
     fail: The agent did not finish within its limit of ${{ vars.iterations }} iterations (max_iterations)
     with:
@@ -189,7 +196,7 @@ states:
       result: &so_far
         text: ${{ states.plan?.text ?? "" }}
         conversation: ${{ vars.conversation }}
-        files: ${{ vars.written }}
+        files: ${{ states.observe?.written ?? vars.written }}
         iterations: ${{ vars.iterations }}
 
   rejected:
@@ -197,11 +204,22 @@ states:
     with: {kind: verify, result: *so_far}
 
   broken:
-    if: error.kind != "overflow" || vars.conversation == nil || vars.room < 0.1
+    if: >-
+      let canShrink = error.kind == "overflow" && vars.conversation != nil && vars.room >= 0.1;
+      let isBlind = vars.iterations > 0 && len(vars.attachments ?? []) > 0 && error.message matches "(?i)image|multimodal|vision";
+      error.state != "plan" || !(canShrink || isBlind)
     fail: ${{ error.message }}
     with:
       kind: ${{ error.kind }}
       result: *so_far
+
+  # A tool read an image, and the model cannot see.
+  blind:
+    if: error.kind != "overflow"
+    set:
+      attachments: []
+      say: ${{ trim("The image cannot be shown, as this model reads no images.\n\n" + vars.say) }}
+    next: condense
 
   # The window is smaller than was thought: aim well under what was just refused.
   overflowed:
@@ -213,7 +231,7 @@ states:
   # In plan mode the answer is a plan, and the work starts once a person has approved it.
   approve:
     if: states.prepare.planning && !vars.approved
-    playbook: approve
+    playbook: ${{ "approve" }}
     with:
       plan: ${{ states.plan.text }}
   go_ahead:
@@ -228,7 +246,7 @@ finally:
   reflect:
     if: inputs.lead && run.status != "cancelled" && (len(vars.setbacks) > 0 || error?.kind == "limit" && vars.iterations >= inputs.max_iterations)
     model: ${{ states.prepare.model }}
-    playbook: reflect
+    playbook: ${{ "reflect" }}
     with:
       task: ${{ inputs.task }}
       conversation: ${{ vars.conversation }}

@@ -24,7 +24,7 @@ var officeExtensions = []string{".docx", ".pptx", ".xlsx", ".hwpx", ".pdf"}
 // watchChanges notes the files that a call changes, for the gates. It also
 // tells which of the earlier files are gone. A program writes behind ax's back,
 // so after one the folder is searched for new documents.
-func watchChanges(call *tools.Call, runsPrograms bool, earlier []string) (changes func() (written, removed []string)) {
+func watchChanges(call *tools.Call, runsPrograms bool, earlier []string) (changes func(failed bool) (written, removed []string)) {
 	var mutex sync.Mutex
 	var paths []string
 	preserve, began := call.Preserve, time.Now()
@@ -36,7 +36,7 @@ func watchChanges(call *tools.Call, runsPrograms bool, earlier []string) (change
 		}
 		return preserve(path)
 	}
-	return func() (written, removed []string) {
+	return func(failed bool) (written, removed []string) {
 		mutex.Lock()
 		defer mutex.Unlock()
 		// Paths arrive with their links followed, and the folder may be reached through one.
@@ -50,13 +50,13 @@ func watchChanges(call *tools.Call, runsPrograms bool, earlier []string) (change
 		if runsPrograms {
 			paths = append(paths, documentsSince(folder.Dir, since)...)
 		}
-		mayMove := runsPrograms || slices.ContainsFunc(paths, func(path string) bool {
+		mayMove := runsPrograms || failed || slices.ContainsFunc(paths, func(path string) bool {
 			_, err := os.Stat(path)
 			return err != nil
 		})
 		seen := map[string]bool{}
 		for _, path := range paths {
-			// A user's file that was only moved is not the model's work.
+			// A user's file that was only moved, or could not be written, is not the model's work.
 			if info, err := os.Stat(path); err == nil && !seen[path] && info.Mode().IsRegular() && (!mayMove || ownMoved || info.ModTime().After(since)) {
 				seen[path], written = true, append(written, folder.Rel(path))
 			}

@@ -135,7 +135,7 @@ func (n nodes) runChosen(ctx context.Context, call *tools.Call, wanted admitted,
 		changes := watchChanges(call, effect == tools.Dangerous, args.Written)
 		output, err = tool.Run(ctx, call, arguments)
 		result.Changed = true
-		result.Files, result.Removed = changes()
+		result.Files, result.Removed = changes(err != nil)
 	} else if read := n.early.take(call.Dir, args.Call); read != nil {
 		output, err = read()
 	} else {
@@ -150,20 +150,37 @@ func (n nodes) runChosen(ctx context.Context, call *tools.Call, wanted admitted,
 	}
 	if tool.Name == "spawn_agent" { // what a sub-agent wrote is its parent's work too
 		err = errors.Join(err, value.Into(fields.Get("files"), &result.Files))
+		result.Changed = len(result.Files) > 0
 	}
 	return output, err
 }
 
 // Skipped gives a model's call a result, or the model would take it for not run, and make it again.
-func (nodes) Skipped(effect engine.Effect) any {
+func (n nodes) Skipped(effect engine.Effect) any {
 	if effect.Name != toolCall {
 		return nil
 	}
-	chosen := value.Field[value.Map](effect.Args, "call")
+	var args toolCallArgs
+	_ = value.Into(effect.Args, &args) // they were read once already, when the call started
 	return value.From(toolCallResult{
-		ID: value.Field[string](chosen, "id"), Name: value.Field[string](chosen, "name"), Changed: true,
+		ID: args.Call.ID, Name: args.Call.Name, Changed: true, Files: n.mayHaveWritten(effect.Scope.Dir, args),
 		Text: "This call was interrupted, and may have taken effect. The user chose to go on without repeating it.",
 	})
+}
+
+// mayHaveWritten lists the files that an interrupted call was to write, so that the gates see them.
+func (n nodes) mayHaveWritten(dir string, args toolCallArgs) (files []string) {
+	wanted, err := n.admit(args.Call, args.Offered)
+	if err != nil {
+		return nil
+	}
+	folder := &tools.Call{Dir: dir}
+	for _, use := range wanted.tool.Paths(wanted.arguments) {
+		if info, err := folder.Stat(use.Path); use.Access == tools.Writing && err == nil && info.Mode().IsRegular() {
+			files = append(files, folder.Rel(use.Path))
+		}
+	}
+	return files
 }
 
 // admitted is a call of a real tool, with arguments that fit.

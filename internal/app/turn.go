@@ -26,7 +26,7 @@ const (
 // addAgentTools registers the nodes of the agent loop. The session adds to two of the model's what only it knows.
 func (s *Session) addAgentTools() {
 	for _, tool := range slices.Concat(
-		s.models.Tools(sessionObjects{s}, s.Registry), loop.Tools(), workflow.Delegation(), []*tools.Tool{toolCallTool(), steeringTool()},
+		s.models.Tools(sessionObjects{s}, s.Registry), loop.Tools(), workflow.Delegation(), []*tools.Tool{toolCallTool(), steeringTool(), s.findingsTool()},
 	) {
 		s.Registry[tool.Name] = tool
 	}
@@ -82,6 +82,9 @@ func (n nodes) modelTurn(ctx context.Context, call *tools.Call, effect engine.Ef
 	if err != nil {
 		return outcomeOf(nil, err)
 	}
+	if deferAfterMove(reply.Calls) {
+		result = result.With("calls", withProblems(value.Field[[]any](result, "calls"), reply.Calls))
+	}
 	var batches [][]int
 	joins := false
 	for i, chosen := range reply.Calls {
@@ -95,6 +98,24 @@ func (n nodes) modelTurn(ctx context.Context, call *tools.Call, effect engine.Ef
 		Value: result.With("offered", value.From(offered)).With("batches", value.From(batches)),
 		Usage: engine.Usage{Tokens: reply.Usage.Input + reply.Usage.Output, Cost: reply.Usage.Cost},
 	}
+}
+
+// deferAfterMove holds back the calls that follow a change of folder, which the loop makes only between turns.
+func deferAfterMove(calls []chosenCall) (deferred bool) {
+	at := slices.IndexFunc(calls, func(chosen chosenCall) bool { return directors[chosen.Name] == "dir" })
+	for i := at + 1; at >= 0 && i < len(calls); i++ {
+		calls[i].Problem, deferred = "not run, since "+calls[at].Name+" changes the working folder: make this call again", true
+	}
+	return deferred
+}
+
+func withProblems(calls []any, judged []chosenCall) []any {
+	marked := make([]any, len(calls))
+	for i, call := range calls {
+		fields, _ := call.(value.Map)
+		marked[i] = fields.With("problem", judged[i].Problem)
+	}
+	return marked
 }
 
 // plainRead returns a call's tool if it only reads. A workflow tool may ask a person or start an agent, so it keeps its turn.

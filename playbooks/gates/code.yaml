@@ -4,6 +4,8 @@ inputs:
   files: {type: list, default: [], description: The paths that changed}
   build: {type: bool, default: false, description: Also build and test}
   task: {type: string, default: "", description: What the agent was asked to do}
+  rewritten: {type: list, default: [], description: The paths that were written whole}
+  failing: {type: bool, default: false, description: Whether the build or the tests failed last time}
 vars:
   queue: []     # the calls still to make
   results: []   # of the checks so far
@@ -16,14 +18,21 @@ states:
     with:
       paths: ${{ inputs.files }}
       compare: true
+  # An old error counts too in a file that was written whole, or that the task says to mend.
+  owned:
+    if: states.syntax != nil
+    value: >-
+      ${{ map(states.syntax.failures, let task = lower(inputs.task); let name = lower(last(split(.file, "/")));
+      .file in inputs.rewritten || task contains name && (task matches "broken|invalid|malformed|pars(e|ing)|깨[진져졌]" ||
+      replace(task, name, "FILE") matches "(fix|repair|mend) (the file )?\\S*FILE|FILE\\S* (파일\\S* )?고[쳐치]") ? merge(#, {old: false}) : #) }}
   changes:
-    if: inputs.build && all(states.syntax?.failures ?? [], .old)
+    if: inputs.build && all(states.owned ?? [], .old)
     tool: code_changes
     with:
       files: ${{ inputs.files }}
   plan:
     set:
-      results: '${{ states.syntax == nil ? [] : [states.syntax] }}'
+      results: '${{ states.syntax == nil ? [] : [{failures: states.owned}] }}'
       notes: >-
         ${{ concat(states.changes?.notes ?? [],
         filter(states.syntax?.unchecked ?? [], .checker) | map("The syntax of " + .file + " was not checked: " + .reason + ".")) }}
@@ -68,5 +77,11 @@ states:
     with:
       text: ${{ item }}
 outputs:
-  findings: ${{ states.judge?.findings ?? [] }}
+  # A failure is not mended by the check that found it being refused.
+  findings: >-
+    ${{ concat(states.judge?.findings ?? [],
+    inputs.failing && states.check?.ok == false ? ["The build or the tests failed, and could not be run again. " + last(vars.notes)] : []) }}
   built: ${{ vars.built }}
+  failing: >-
+    ${{ let found = len(states.judge?.findings ?? []) > 0;
+    states.check == nil ? inputs.failing && found : found || inputs.failing && !states.check.ok }}

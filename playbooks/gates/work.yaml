@@ -10,12 +10,11 @@ inputs:
   settings: {type: object, description: The profile's}
   open: {type: list, default: [], description: The gates that had findings last time}
 vars:
-  documents: ${{ filter(inputs.files, lower(#) matches "\\.(docx|pptx|xlsx|hwpx|pdf|html|md|txt|csv|tsv|png|jpe?g|svg)$") }}
+  documents: ${{ filter(inputs.files, lower(#) matches "\\.((doc|ppt|xls)[xm]?|hwpx?|pdf|html?|md|txt|csv|tsv|png|jpe?g|gif|bmp|webp|svg)$") }}
   reviewed: '${{ filter(inputs.files, # matches inputs.settings.review && # not contains ".drafts/") }}'
   sources: '${{ inputs.finishing ? concat([inputs.task], inputs.calls | filter(.ok && len(.files) == 0) | map(.text)) : nil }}'
   gates: ${{ inputs.settings.gates }}
-  # A task that asks for a template is meant to leave placeholders.
-  template: ${{ inputs.task matches "(?i)\\{\\{|(a|an|the|new) (\\w+ )?template (for|with|that)|(템플릿|양식)을 (만들|작성)" && !(inputs.task matches "(?i)fill|채[우워]") }}
+# A playbook whose name is an expression is loaded only when it is used.
 states:
   promised:
     if: inputs.finishing && "promised" in vars.gates && none(inputs.calls, .refused)
@@ -33,28 +32,40 @@ states:
 
   document:
     for_each: '"document" in vars.gates ? vars.documents : []'
-    playbook: gates/document
+    playbook: ${{ "gates/document" }}
     with:
       path: ${{ item }}
       sections: ${{ map(findLast(inputs.calls, .plan?.path == item)?.plan.sections ?? [], .heading) }}
       sources: ${{ vars.sources }}
+  # The work does not answer for what the task asked for, nor for what was in a file before it was edited or copied.
+  own:
+    if: any(states.document, len(.findings) > 0)
+    tool: document_findings
+    with:
+      task: ${{ inputs.task }}
+      paths: ${{ vars.documents }}
+      findings: ${{ map(states.document, .findings) }}
+      calls: "${{ inputs.calls | filter(len(.files) > 0) | map(({name: .name, files: .files})) }}"
+      code: ${{ inputs.builds }}
 
   code:
     if: '"code" in vars.gates && (len(inputs.files) > len(vars.documents) || inputs.finishing && inputs.builds && any(inputs.calls, .changed))'
-    playbook: gates/code
+    playbook: ${{ "gates/code" }}
     with:
       files: '${{ filter(inputs.files, # not in vars.documents) }}'
       task: ${{ inputs.task }}
       build: ${{ inputs.finishing && inputs.builds }}
+      rewritten: ${{ inputs.calls | filter(.name in ["file_write", "script_create"]) | map(.files) | flatten() }}
+      failing: ${{ "build" in inputs.open }}
 
   certain:
     value:
       promised: >-
         ${{ let findings = concat(map(states.promised?.missing ?? [], # + " was not made: create it with " + (# matches "\\.(docx|pptx|xlsx|pdf)$" ? last(split(#, ".")) + "_create" : "file_write")),
-        states.promised?.edits == true && none(inputs.calls, .changed && .ok) ? ["no file was changed"] : []);
+        states.promised?.edits == true && len(inputs.files) == 0 && none(inputs.calls, .changed && .ok) ? ["no file was changed"] : []);
         len(findings) > 0 || states.promised != nil && "promised" in inputs.open ? findings : nil }}
       figures: '${{ states.figures == nil ? nil : map(states.figures.figures, # + " comes from no file and no tool: compute it with data_pivot or math_tool") }}'
-      document: '${{ len(states.document) > 0 ? flatten(map(states.document, .findings)) | filter(!vars.template || # not contains "placeholder") : nil }}'
+      document: '${{ len(states.document) > 0 ? (states.own?.findings ?? []) : nil }}'
       # With no file to parse and no project to build there is no verdict, rather than an empty pass.
       # Nor does good syntax close a finding, which may have come from the tests.
       code: >-
@@ -64,10 +75,10 @@ states:
 
   checklist:
     if: inputs.finishing && "review" in vars.gates && all(values(states.certain), len(# ?? []) == 0) && len(vars.reviewed) > 0
-    playbook: gates/checklist
+    playbook: ${{ "gates/checklist" }}
   review:
     if: states.checklist != nil
-    playbook: gates/review
+    playbook: ${{ "gates/review" }}
     with:
       criteria: '- ${{ join(len(vars.documents) > 0 ? states.checklist.document : states.checklist.code, "\n- ") }}'
       task: ${{ inputs.task }}
@@ -87,7 +98,7 @@ states:
       text: ${{ join(item.findings, "\n") }}
 outputs:
   findings: ${{ flatten(map(states.verdicts, .findings)) }}
-  # Before the end, a gate that did not run keeps its findings open.
+  # Before the end, a gate that did not run keeps its findings open. "build" says that those of code came from a build or test.
   open: >-
-    ${{ concat(states.verdicts | filter(len(.findings) > 0) | map(.gate),
+    ${{ concat(states.verdicts | filter(len(.findings) > 0) | map(.gate), states.code?.failing == true ? ["build"] : [],
     inputs.finishing ? [] : filter(inputs.open, # not in map(states.verdicts, .gate))) }}

@@ -12,6 +12,7 @@ states:
       must_answer: false
       system: >-
         You write one document for another agent. Take every figure from the task or from a file, and never invent one.
+    on_error: continue # so that the parent's gates see what it left behind
 outputs:
-  text: ${{ states.work.text }}
-  files: ${{ states.work.files }}
+  text: '${{ states.work?.error == nil ? states.work.text : "Error: " + states.work.error.message }}'
+  files: ${{ states.work?.files ?? [] }}
