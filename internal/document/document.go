@@ -7,6 +7,7 @@
 package document
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -153,4 +154,14 @@ func IsSubtitle(b *Block) bool {
 	isDate := strings.TrimRight(sentence, "0123456789") != sentence // as in 2026. 3. 1.
 	return b.Kind == Paragraph && !b.Quoted && Measure(Estimate).Of(text, 0) < 70 && strings.Count(text, "\n") < 3 &&
 		(!ended || isDate) && !strings.HasSuffix(text, ":") && !strings.HasSuffix(text, ",")
+}
+
+// StandsAlone reports whether a heading needs nothing under it, as the one that closes a deck does not.
+func StandsAlone(heading string) bool {
+	key := strings.ToLower(strings.Join(strings.Fields(heading), ""))
+	if slices.Contains([]string{"end", "theend", "끝", "이상", "e.o.d", "eod"}, strings.Trim(key, ".-!")) {
+		return true
+	}
+	words := []string{"thank", "question", "q&a", "qanda", "qna", "감사합", "감사드", "감사해", "고맙", "질의", "질문", "unreleased", "contents", "목차"}
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(key, word) })
 }

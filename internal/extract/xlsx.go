@@ -2,6 +2,7 @@ package extract
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,6 +60,9 @@ func (b *builder) readSheet(book *office.Workbook, sheet office.Sheet, where str
 		if c.Kind == office.Uncomputed && c.Formula == "" { // the file only says that it is like its neighbour's
 			c.Text = "=…"
 		}
+		if c.Kind == office.Number {
+			c.Text = plainNumber(c.Text)
+		}
 		rows[len(rows)-1] = append(rows[len(rows)-1], cell{c.Column, c.Text})
 		b.charge(len(c.Text))
 		return b.err
@@ -85,4 +89,17 @@ func (b *builder) readSheet(book *office.Workbook, sheet office.Sheet, where str
 		b.add(block)
 	}
 	return nil
+}
+
+// plainNumber spells a stored number as Excel shows it: to 15 digits, and without an exponent unless it is extreme.
+func plainNumber(stored string) string {
+	if !strings.ContainsAny(stored, "eE") && (len(stored) <= 16 || !strings.Contains(stored, ".")) {
+		return stored
+	}
+	n, err := strconv.ParseFloat(stored, 64)
+	if err != nil || math.Abs(n) >= 1e21 || math.Abs(n) < 1e-15 {
+		return stored
+	}
+	n, _ = strconv.ParseFloat(strconv.FormatFloat(n, 'g', 15, 64), 64)
+	return strconv.FormatFloat(n, 'f', -1, 64)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 	"strconv"
+	"strings"
 )
 
 // Decimal is a number as it was written: digits × 10^exponent. A fraction has no trailing zeros.
@@ -120,4 +121,12 @@ func (s *Sum) Over(count int) any {
 	}
 	f, _ := total.Float64()
 	return f
+}
+
+// IsIdentifier reports whether text is digits that a number would not keep, as in 007, +8210 or 010-1234-5678.
+func IsIdentifier(text string) bool {
+	if len(text) < 2 || strings.Trim(text, "0123456789+- ") != "" {
+		return false
+	}
+	return text[0] == '0' || len(text) > 15 || text[0] == '+' && len(text) > 8 || strings.Contains(text[1:len(text)-1], "-")
 }

@@ -94,7 +94,8 @@ func isFigure(cell any) bool {
 	case int, float64, office.Formula:
 		return true
 	case string:
-		return chartdata.IsNumber(cell)
+		_, isDate := table.ParseDate(cell)
+		return !isDate && chartdata.IsNumber(cell) && !table.IsIdentifier(cell)
 	}
 	return false
 }

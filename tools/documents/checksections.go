@@ -13,13 +13,14 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"ax/dsl/value"
+	"ax/internal/document"
 	"ax/internal/extract"
 )
 
 func (c *checker) read(data []byte) error {
-	document, err := extract.Read(c.ctx, c.name, data)
+	read, err := extract.Read(c.ctx, c.name, data)
 	if err == nil {
-		c.document = *document
+		c.document = *read
 	}
 	return err
 }
@@ -134,7 +135,7 @@ func (c *checker) isEmptySection(index int) bool {
 func (c *checker) needsContent(index, number int) bool {
 	heading := c.document.Blocks[index]
 	key := headingKey(heading.Text)
-	closes := slices.ContainsFunc([]string{"thank", "question", "qanda", "감사", "질의", "질문", "unreleased", "contents", "목차"}, func(word string) bool { return strings.Contains(key, word) })
+	closes := document.StandsAlone(key)
 	isSentence := utf8.RuneCountInString(heading.Text) > 70 || strings.ContainsAny(heading.Text[max(0, len(heading.Text)-1):], ".!;")
 	if heading.Role != extract.Section || closes || key == "" || c.document.Format == "pptx" {
 		return heading.Role == extract.Section && !closes && key != ""
@@ -155,9 +156,9 @@ func (c *checker) followsHeading(index int) bool {
 
 const mostOutline = 200
 
-func outlineOf(document *extract.Document) []string {
+func outlineOf(read *extract.Document) []string {
 	var outline []string
-	for _, block := range document.Blocks {
+	for _, block := range read.Blocks {
 		if block.Kind == extract.Heading {
 			outline = append(outline, strings.Repeat("#", block.Level)+" "+value.Shorten(block.Line(), 100))
 		}

@@ -11,6 +11,7 @@ func TestEmptySections(t *testing.T) {
 	for _, c := range [][3]string{
 		{"a.md", "# Report\n## Costs\n\n## Plans\nsome", `line 2: the section "Costs" is empty`},
 		{"a.docx", docx(headed(1, "A")+para("x")+headed(1, "결론")+"<w:p/>", linkedParts("footer", para("ACME"))...), `paragraph 3: the section "결론" is empty`},
+		{"a.md", "# 보고\n## 감사 결과\n## 조치\n가", `the section "감사 결과" is empty`},
 		{"a.html", "<h1>T</h1><section><h2>A</h2></section><h2>B</h2>x", `paragraph 2: the section "A" is empty`},
 		{"a.pptx", pptx(fmt.Sprintf(slide, "Costs", `idx="1"`)), `slide 1: the section "Costs" is empty`},
 		{"a.pdf", pdfOf(helvetica, shown(72, 700, "(Dear {{name}})")), `page 1: the placeholder "{{name}}"`},
@@ -56,5 +57,23 @@ func TestFigures(t *testing.T) {
 		}
 		equal(t, strings.Join(got, " "), want)
 		equal(t, result.Get("findings"), "[]")
+	}
+}
+
+func TestAnUnwrittenSlideFailsTheGate(t *testing.T) {
+	d := newDesk(t)
+	for markdown, isEmpty := range map[string]bool{
+		"# 보고\n## 개요\n가\n## 비용\n## 결론\n나":                 true,
+		"# 보고\n## 개요\n가\n## 비용\n\n---\n## 결론\n나":          true,
+		"# 보고\n## 개요\n가\n## 비용":                           true,
+		"# 보고\n## 개요\n가\n## 비용\nNotes: 나":                 true,
+		"# 보고\n## 비용\n## 2부\n### 결론\n나":                   true,
+		"# 보고\n## 비용\n\n---\n### 개요\n가\n## Q&A\n## 감사합니다": false,
+	} {
+		d.call("pptx_create", `"path": "a.pptx", "markdown": `+asJSON(markdown))
+		got := fmt.Sprint(d.call("document_check", `"path": "a.pptx"`).Get("findings"))
+		if strings.Contains(got, `"비용" is empty`) != isEmpty || !isEmpty && got != "[]" {
+			t.Errorf("%q: %s", markdown, got)
+		}
 	}
 }

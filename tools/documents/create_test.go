@@ -314,7 +314,7 @@ func TestCSVFile(t *testing.T) {
 
 func TestChartFile(t *testing.T) {
 	s := newStudio(t)
-	const rows = `"rows": [{"team": "A", "id": 7, "note": "x", "won": "1,500원"}, {"team": "B", "id": 8, "note": "y", "won": 500}]`
+	const rows = `"rows": [{"team": "A", "id": 7, "note": "x", "일자": "2026-03-01", "연락처": "010-1234-5678", "won": "1,500원"}, {"team": "B", "id": 8, "note": "y", "won": 500}]`
 	must(run(s.dir, "chart_create", arguments(`"path": "c.svg", "type": "pie", `+rows)))
 	equal(t, matches(`>([^<]+)</text>`, s.file("c.svg")), "[A · 1,500 75% B · 500 25%]")
 	for kind := range strings.FieldsSeq("bar hbar stacked area pie donut") {

@@ -144,3 +144,14 @@ func TestXlsxAppendFindsTheEndOfTheData(t *testing.T) {
 		equal(t, strings.SplitAfter(d.text("a.xlsx"), "| 2 | 1 | 2 |\n")[1], want)
 	}
 }
+
+func TestXlsxEditKeepsAmountsInTheTotal(t *testing.T) {
+	d := newDesk(t)
+	d.call("xlsx_create", `"path": "a.xlsx", "totals": true, "rows": [{"코드": "10", "금액": 1450000.1}, {"코드": "11", "금액": 1}]`)
+	holds(t, d.text("a.xlsx"), "| 합계 | 1450001.1 |")
+	d.call("xlsx_edit", `"path": "a.xlsx", "cells": {"B3": "2,000"}, "rows": [{"코드": "12", "금액": "30,000원"}, {"금액": "007"}]`)
+	book := d.book("a.xlsx")
+	equal(t, must(book.CalcCellValue("Sheet1", "B6")), "1,482,000.1")
+	equal(t, must(book.GetCellValue("Sheet1", "B5")), "007")
+	equal(t, must(book.GetCellType("Sheet1", "A4")) == excelize.CellTypeInlineString, "true")
+}

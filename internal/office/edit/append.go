@@ -74,7 +74,8 @@ func (s Sheet) Append(rows []any) (int, error) {
 				return 0, failure.New(failure.Limit, "row %d passes Excel's limit of %d columns", i+1, office.MaxColumns)
 			}
 			if cells[column] != nil { // a formula that was copied down stays
-				s.set(office.Address{Row: first + i, Column: column}, cells[column])
+				at := office.Address{Row: first + i, Column: column}
+				s.set(at, s.asNeighbours(at, cells[column]))
 			}
 		}
 	}

@@ -14,7 +14,11 @@ import (
 	"ax/dsl/value"
 	"ax/engine/failure"
 	"ax/internal/office"
+	"ax/internal/table"
 )
+
+// blanksAbove is how far up a column is searched for what it holds.
+const blanksAbove = 20
 
 type sheet struct {
 	*Workbook
@@ -138,8 +142,31 @@ func (s Sheet) Set(address string, v any) error {
 	if !ok {
 		return invalid("%q is not a cell's address, such as B2", address)
 	}
-	s.set(a, v)
+	s.set(a, s.asNeighbours(a, v))
 	return s.err
+}
+
+// asNeighbours makes a number of text such as 1,000 that replaces a number or goes under one. As text, sums would skip it.
+func (s *sheet) asNeighbours(a office.Address, v any) any {
+	text, _ := v.(string)
+	n, ok := table.ParseDecimal(text)
+	if !ok || table.IsIdentifier(text) {
+		return v
+	}
+	for row := a.Row; row >= max(1, a.Row-blanksAbove); row-- {
+		for _, cell := range s.cells(row) {
+			if addressOf(cell).Column != a.Column || cell.Child("v") == nil && cell.Child("is") == nil {
+				continue
+			}
+			if kind := cell.Attr("t"); kind != "" && kind != "n" || s.stored.ShowsDates(cell.Attr("s")) {
+				return v
+			}
+			var exact table.Sum
+			exact.Add(n)
+			return exact.Value()
+		}
+	}
+	return v
 }
 
 func (s *sheet) guards() []guarded {
@@ -150,10 +177,10 @@ func (s *sheet) guards() []guarded {
 	for merge := range s.root.Child("mergeCells").All("mergeCell") {
 		s.guarded = append(s.guarded, guarded{rangeOf(merge.Attr("ref")), "it is hidden in the merged cells " + merge.Attr("ref") + ": set the first of them", true})
 	}
-	for _, table := range s.linked(s.part, "table") {
-		if header := rangeOf(table.Attr("ref")); table.Attr("headerRowCount") != "0" {
+	for _, list := range s.linked(s.part, "table") {
+		if header := rangeOf(list.Attr("ref")); list.Attr("headerRowCount") != "0" {
 			header.last.Row = header.first.Row
-			s.guarded = append(s.guarded, guarded{header, "it names a column of the table " + table.Attr("displayName") + ": rename that in Excel", false})
+			s.guarded = append(s.guarded, guarded{header, "it names a column of the table " + list.Attr("displayName") + ": rename that in Excel", false})
 		}
 	}
 	for _, f := range s.formulas() {

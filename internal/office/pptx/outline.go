@@ -30,7 +30,9 @@ func outline(doc *document.Document) []topic {
 		}
 		if block.Kind == document.Heading && (block.Level <= level || !open || topics[len(topics)-1].layout != content) {
 			t := topic{layout: content, title: document.OneLine(document.Text(block.Spans))}
-			if block.Level < level || hasNoContent(blocks[i+1:], level) {
+			// A heading that heads nothing is a slide left unwritten. As a divider, it would look finished.
+			isUnwritten := headsNothing(blocks[i+1:], block.Level) && !document.StandsAlone(t.title)
+			if !isUnwritten && (block.Level < level || hasNoContent(blocks[i+1:], level)) {
 				t.layout = section
 			}
 			topics, open, inNotes = append(topics, t), true, false
@@ -95,6 +97,12 @@ func slideLevel(blocks []document.Block) int {
 
 func hasNoContent(rest []document.Block, level int) bool {
 	return len(rest) == 0 || rest[0].Kind >= document.Rule || rest[0].Kind == document.Heading && rest[0].Level <= level
+}
+
+// headsNothing reports whether neither content nor a lower heading follows a heading of a level.
+func headsNothing(rest []document.Block, level int) bool {
+	next := slices.IndexFunc(rest, func(b document.Block) bool { return b.Kind < document.Rule })
+	return next < 0 || rest[next].Kind == document.Heading && rest[next].Level <= level
 }
 
 // cutNotesLabel is a block's text as a line of notes, and whether it starts the notes.

@@ -47,7 +47,7 @@ func Write(ctx context.Context, out io.Writer, doc *document.Document) (slides i
 	masterLink := d.addMaster()
 	for _, t := range outline(doc) {
 		pages := []slide{{layout: t.layout}}
-		if t.layout == content {
+		if t.layout == content && len(t.blocks) > 0 {
 			pages = layOut(t.blocks)
 		}
 		if len(d.slides)+len(pages) > maxSlides {

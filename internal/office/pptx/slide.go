@@ -66,6 +66,9 @@ func (s *slideWriter) addPieces(sl slide) {
 	if sl.layout == twoContents {
 		holder, home = leftHolder, leftBox
 	}
+	if sl.layout == content && len(sl.pieces) == 0 {
+		s.shape("Content", holder, "", inherited, "", `<a:p/>`)
+	}
 	for _, p := range sl.pieces {
 		figureHolder := ""
 		if sl.layout == twoContents {
