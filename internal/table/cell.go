@@ -30,11 +30,11 @@ const (
 
 func isPadding(r rune) bool { return unicode.IsSpace(r) || r == '\u200B' || r == '\uFEFF' }
 
-// isPlain tells from a byte at each end that text has no padding, quotes or = to take off.
+// isPlain tells from a byte at each end that text has no padding, quotes, apostrophe or = to take off.
 // It knows ASCII and the three-byte letters from 一 to 힣.
 func isPlain(text string) bool {
 	n := len(text)
-	return n == 0 || (text[0]-'#' < 0x80-'#' && text[0] != '=' || text[0]-0xE4 < 10) &&
+	return n == 0 || (text[0]-'#' < 0x80-'#' && text[0] != '=' && text[0] != '\'' || text[0]-0xE4 < 10) &&
 		(text[n-1]-'!' < 0x80-'!' || n > 2 && text[n-3]-0xE4 < 10)
 }
 

@@ -62,6 +62,7 @@ func TestDateTool(t *testing.T) {
 	}
 	f.gives(`"date": "2026-02-27", "until": "2026-03-31", "zone": "UTC"`, "until", `{"days":32,"business_days":22,"months":1,"years":0,"hours":768}`)
 	f.gives(`"date": "2026-03-01", "format": "%Y년 %-m월"`, "formatted", "2026년 3월")
+	f.gives(`"format": "YYYY-MM-DD"`, "formatted", "error: write it like %Y-%m-%d")
 	f.gives(`"date": "2026-03-01"`, "weekday", "Sunday")
 	f.gives(`"date": "today", "zone": "UTC"`, "date", time.Now().UTC().Format(time.DateOnly))
 }

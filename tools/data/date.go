@@ -52,6 +52,9 @@ type moment struct {
 }
 
 func reckon(_ context.Context, _ *tools.Call, args dateArgs) (*dateResult, error) {
+	if args.Format != "" && !strings.Contains(args.Format, "%") {
+		return nil, invalid("format: %q has no part of a date: write it like %%Y-%%m-%%d %%H:%%M", args.Format)
+	}
 	zone, err := zoneNamed(args.Zone)
 	if err != nil {
 		return nil, err

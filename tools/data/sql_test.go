@@ -56,6 +56,24 @@ func TestSQL(t *testing.T) {
 	f.using("table_read").gives(`"path": "out.xlsx"`, "", `일자 z | 2026-03-01 "01234"`)
 }
 
+func TestSQLMissesNoDayQuietly(t *testing.T) {
+	f := newFolder(t, "sql_tool", "a.csv", "일자,일시,메모\n2026. 3. 1.,2026-03-01 09:00,x\n2026. 3. 31.,2026-03-31 14:00,2026.03.31\n2026. 2. 1.,2026-02-01 09:00,y\n")
+	for where, want := range map[string]string{
+		"일자 >= '2026.03.31'":                             "error: write '2026.03.31' as '2026-03-31'",
+		"일자 BETWEEN '2026-3-1' AND '2026-03-31'":         "error: as '2026-03-01'",
+		"일시 BETWEEN '2026-03-01' AND '2026-03-31'":       "error: compare date(일시)",
+		"date(일시) BETWEEN '2026-03-01' AND '2026-03-31'": "n | 2",
+		"일자 BETWEEN '2026-03-01' AND '2026-03-31'":       "n | 2",
+		"일시 >= '2026-03-01' AND 일시 < '2026-04-01'":       "n | 2",
+		"일시 <= '2026-03-31 23:59'":                       "n | 3",
+		"메모 = '2026.03.31' AND 일자 > '2026-03'":           "n | 1",
+	} {
+		f.selects("SELECT count(*) n FROM 'a.csv' WHERE "+where, "", want)
+	}
+	f.selects(`SELECT 1 FROM 'a.csv' a WHERE a."일시" <= :last`, `, "params": {"last": "2026-03-31"}`, "error: holds times")
+	f.selects("SELECT 1 FROM 'a.csv' WHERE 메모 = ? OR 일자 = ?", `, "params": ["x", "2026년 3월 1일"]`, "error: as '2026-03-01'")
+}
+
 func TestSQLLoadsEveryRow(t *testing.T) {
 	for _, rows := range []int{0, 1, 120, 121, 1000} {
 		f := newFolder(t, "sql_tool", "t.csv", "id,n\n"+strings.Repeat("a,0.01\n", rows))

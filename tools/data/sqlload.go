@@ -35,7 +35,12 @@ func (s *session) store(ctx context.Context, name string, t *table.Table) error 
 	columns = slices.DeleteFunc(columns, func(c *table.Column) bool { return wanted != nil && !slices.Contains(wanted, c) })
 	t.NoteDoubts(columns)
 	s.notes = append(s.notes, labelled(name, t.Notes)...)
-	return s.db.Change(func() error { return insert(ctx, s.db.Conn, "temp."+table.QuoteName(name), t, columns) })
+	return s.db.Change(func() error {
+		if err := insert(ctx, s.db.Conn, "temp."+table.QuoteName(name), t, columns); err != nil {
+			return err
+		}
+		return s.checkDates(ctx, name, columns)
+	})
 }
 
 func insert(ctx context.Context, db *sql.Conn, name string, t *table.Table, columns []*table.Column) error {

@@ -48,6 +48,7 @@ func TestConvert(t *testing.T) {
 	}
 	f.gives(`"path": "o.xlsx", "output": "o.csv"`, "path", "o.csv")
 	f.holds("o.csv", "\uFEFF이름,번호,n,at\r\n'=1+1,007,-5,2026-03-01 09:30:00\r\n")
+	f.using("table_read").gives(`"path": "o.csv"`, "", `이름 번호 n at | "=1+1" "007" -5 2026-03-01T09:30:00Z`)
 	f.gives(`"path": "t.yaml", "to": "jsonl"`, "text", `{"base":{"z":1,"a":"007"},"use":{"z":1,"a":"no"},"id":12345678901234567890123}`+"\n")
 	f.gives(`"data": "{\"b\": [\"no\", \"1\", 1.50], \"a\": null}", "to": "yaml"`, "text", "b:\n  - \"no\"\n  - \"1\"\n  - 1.50\na: null\n")
 	f.gives(`"path": "ids.json", "to": "csv"`, "text", "id,n\n12345678901234567890123,1.5\n")
