@@ -169,6 +169,14 @@ func TestBatchRename(t *testing.T) {
 	w.contains(".", ".keep= 10번_03.JPG=c 1번_01.jpg=b 2번_02.jpg=a note.txt=n")
 }
 
+func TestBatchRenameKeepsExtensions(t *testing.T) {
+	w := newWorkspace(t, "a.xlsx", "1", "b.txt", "2")
+	w.run("batch_rename", "replace", "보고_{n}_2026.03")
+	w.contains(".", "보고_1_2026.03.xlsx=1 보고_2_2026.03.txt=2")
+	w.run("batch_rename", "glob", "*.txt", "replace", "메모.md")
+	w.contains(".", "메모.md=2 보고_1_2026.03.xlsx=1")
+}
+
 func TestBatchRenameComposesMacNames(t *testing.T) {
 	if runtime.GOOS == "darwin" {
 		t.Skip("both forms are one name here")

@@ -122,8 +122,9 @@ func planRenames(call *tools.Call, args renameArgs) ([]renaming, error) {
 }
 
 var (
-	digitRuns = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+`) })
-	nameParts = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^}]*\}|\.?\{(name|ext|date|n)(:\d)?\}`) })
+	digitRuns      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+`) })
+	namesExtension = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{ext\}|\$\{?0|\.\d?[A-Za-z]\w*$`) })
+	nameParts      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^}]*\}|\.?\{(name|ext|date|n)(:\d)?\}`) })
 )
 
 // naturalKey sorts 2.jpg before 10.jpg, as Explorer shows them.
@@ -154,6 +155,10 @@ func nameByPattern(entries []member, names []string, args renameArgs) error {
 		count++
 		if names[i] = find.ReplaceAllString(name, fillParts(template, m, count)); names[i] == "" {
 			return invalid("%q would have no name left: nothing was renamed", name)
+		}
+		// Without its extension a file no longer opens. Only find can take that away.
+		if extension := filepath.Ext(name); args.Find == "" && !strings.EqualFold(filepath.Ext(names[i]), extension) && !namesExtension().MatchString(*args.Replace) {
+			names[i] += extension
 		}
 	}
 	return nil
