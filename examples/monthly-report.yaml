@@ -1,6 +1,7 @@
 name: monthly-report
 description: Turns a folder of branch workbooks into one Word report with a table and a chart. It needs no model
 inputs:
+  month: {type: string, optional: true, description: "For the subtitle, such as March 2026"}
   folder: {type: path, optional: true, description: "Workbooks with the columns region, product and amount"}
   report: {type: path, default: out/monthly-report.docx}
 states:
@@ -41,6 +42,7 @@ states:
       mood: professional
       markdown: |
         # Monthly sales report
+        ${{ inputs.month ?? states.samples?.month ?? "" }}
 
         ## Summary
 
@@ -53,6 +55,7 @@ states:
         | Region | Amount (won) |
         |---|--:|
         ${{ join(map(states.figures.regions, "| " + .region + " | " + commas(.amount) + " |"), "\n") }}
+        | Total | ${{ commas(states.figures.total) }} |
 
         ## By product
 

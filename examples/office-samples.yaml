@@ -20,10 +20,18 @@ states:
       mood: corporate
       markdown: |
         # Sales statement
+        March 2026
 
         To the {{region}} branch:
 
-        Your sales in March came to **{{amount}} won**, from {{quantity}} items. Please confirm them by Friday.
+        Your sales in March came to **{{amount}} won**, from {{quantity}} items.
+
+        Please compare these figures with your own records, and tell us of any difference by 10 April 2026.
+        We will then close the month's accounts.
+
+        Kind regards,
+        Sales Planning
 outputs:
+  month: March 2026
   branches: ${{ vars.folder }}/branches
   letter: ${{ states.letter.path }}
