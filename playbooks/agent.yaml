@@ -30,7 +30,7 @@ vars:
   written: ${{ inputs.repair?.previous.files ?? [] }}
   calls: []     # every call's result
   loaded: []    # the tools that tool_search added
-  dir: .
+  dir: ${{ inputs.repair?.previous?.dir ?? "." }}
   steps: []
   # What has gone wrong.
   open: []      # the gates that have findings
@@ -181,6 +181,8 @@ states:
     next:
       - if: states.observe.finishing && len(vars.open) == 0
         to: approve
+      - if: vars.repeats >= 2 && !vars.calls[-1].ok && !vars.calls[-1].refused
+        to: stuck
       - if: vars.rejections > states.prepare.settings.repairs
         to: rejected
       - if: vars.iterations < min(inputs.max_iterations, 200)
@@ -198,6 +200,10 @@ states:
         conversation: ${{ vars.conversation }}
         files: ${{ states.observe?.written ?? vars.written }}
         iterations: ${{ vars.iterations }}
+
+  stuck:
+    fail: "The model keeps making a call that fails: ${{ vars.calls[-1].name }}: ${{ vars.calls[-1].text[:300] }}"
+    with: {kind: model, result: *so_far}
 
   rejected:
     fail: "verification failed: ${{ join(states.check?.findings ?? vars.setbacks, '; ') }}"
@@ -242,6 +248,11 @@ states:
       steps: ${{ states.approve.steps }}
     next: condense
 
+  finished:
+    value:
+      <<: *so_far
+      data: ${{ states.plan.data }}
+
 finally:
   reflect:
     if: inputs.lead && run.status != "cancelled" && (len(vars.setbacks) > 0 || error?.kind == "limit" && vars.iterations >= inputs.max_iterations)
@@ -254,6 +265,5 @@ finally:
       setbacks: "${{ len(vars.setbacks) > 0 ? vars.setbacks : [error.message] }}"
     on_error: continue
 
-outputs:
-  <<: *so_far
-  data: ${{ states.plan.data }}
+# An agent that ends in a worktree says where, so that a repair goes on there.
+outputs: '${{ vars.dir in [".", run.workspace] ? states.finished : merge(states.finished, {dir: vars.dir}) }}'

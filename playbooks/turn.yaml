@@ -17,7 +17,10 @@ states:
       backoff: 2
       if: error.kind in ["rate_limit", "unavailable"]
     next:
-      - if: result.finish == "calls" || result.finish == "stop" && result.problem == ""
+      # In an agent's turn, an "answer" that is a call written out is none.
+      - if: >-
+          result.finish == "calls" || result.finish == "stop" && result.problem == "" &&
+          !("tools" in inputs.request && result.data == nil && result.text matches `^\s*(<tool_call>|\{\s*"(tool|name)"\s*:\s*"\w+"\s*,\s*"arguments")`)
         to: end
 
   judge:
@@ -27,6 +30,7 @@ states:
       reply.finish == "empty" && len(reply.offered) > 0 ? {fault: "was empty", say: "Your reply was empty. Answer, or call one of: " + join(reply.offered, ", ")} :
       reply.finish == "empty" ? {fault: "was empty", say: "Your reply was empty. Answer now."} :
       reply.finish != "stop" ? {fault: "ended early (" + reply.finish + ")", say: "Your reply ended early. Answer again."} :
+      reply.problem == "" ? {fault: "was a call that cannot be run", say: "That call cannot be run. Answer in plain words."} :
       {fault: "does not match the schema: " + reply.problem, say: reply.problem} }}
     next:
       - if: vars.nudges >= inputs.nudges

@@ -202,6 +202,7 @@ func intoObject(m Map, target reflect.Value) error {
 //
 //	json:"name,omitempty"  the name; omitempty makes the field optional
 //	expected:"true"        an optional field that the schema shows as required
+//	offers:"a,b"           for a map, the values that the schema offers a model
 //	doc:"..."              what it is for
 //	default:"..."          its value when absent, read by the field's type
 //	enum:"a,b"             the values that it, or each of its elements, may have
@@ -251,6 +252,9 @@ func (f structField) describe() Property {
 	leaf := &p.Type
 	for (*leaf).Elem != nil {
 		leaf = &(*leaf).Elem
+	}
+	if offered := f.Tag.Get("offers"); offered != "" {
+		p.Offered = From(strings.Split(offered, ",")).([]any)
 	}
 	if p.Access != "" {
 		*leaf = &Type{Kind: Path}

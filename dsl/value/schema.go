@@ -29,6 +29,9 @@ func (t *Type) Schema() Map {
 	required := []any{}
 	for _, f := range t.Fields {
 		schema := f.Type.Schema()
+		if f.Offered != nil {
+			schema = schema.With("additionalProperties", MapOf("type", "string", "enum", f.Offered))
+		}
 		if f.Doc != "" {
 			schema = schema.With("description", f.Doc)
 		}

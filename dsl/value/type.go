@@ -47,8 +47,9 @@ type Property struct {
 	Name     string
 	Type     *Type
 	Optional bool
-	Expected bool // optional, and yet required of a model, whose server would otherwise have it come last or not at all
-	Default  any  // nil if there is none
+	Expected bool  // optional, and yet required of a model, whose server would otherwise have it come last or not at all
+	Offered  []any // for a map, the values that the schema offers; others may be valid too
+	Default  any   // nil if there is none
 	Doc      string
 	Access   string // for a tool's paths: "read" or "write"
 }

@@ -17,7 +17,7 @@ type pivotArgs struct {
 	Data      []value.Map `json:"data,omitempty" doc:"rows to use instead of a file"`
 	Rows      []string    `json:"rows,omitempty" doc:"columns to group by"`
 	Columns   []string    `json:"columns,omitempty" doc:"columns whose values become columns"`
-	Values    value.Map   `json:"values,omitempty" doc:"{column: function or a list}: sum, count, mean, min, max, median, distinct, first, last"`
+	Values    value.Map   `json:"values,omitempty" offers:"sum,count,mean,min,max,median,distinct" doc:"{column: function or a list}: sum, count, mean, min, max, median, distinct, first, last"`
 	Sort      []string    `json:"sort,omitempty" doc:"result columns; -name sorts downwards"`
 	MatchCase bool        `json:"match_case,omitempty"`
 	table.Options
