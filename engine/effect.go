@@ -36,9 +36,9 @@ func (c *call) requested(ctx context.Context, at site, child Child) (value.Map, 
 	at.builtin, at.scope.Idempotent, at.scope.ByModel = true, false, at.scope.ByModel || child.ByModel
 	outputs, err := c.child(ctx, at, child.Ref, child.Inputs)
 	if stop := catchable(err); stop != nil {
-		return value.MapOf("outputs", outputs, "error", stop.value(stop.State)), nil
+		return value.MapOf("outputs", outputs, "memo", child.Memo, "error", stop.value(stop.State)), nil
 	}
-	return value.MapOf("outputs", outputs), err
+	return value.MapOf("outputs", outputs, "memo", child.Memo), err
 }
 
 func (c *call) question(ctx context.Context, at site, q Question) (value.Map, error) {

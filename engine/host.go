@@ -101,6 +101,7 @@ type Child struct {
 	Ref     string    `json:"ref"`
 	Inputs  value.Map `json:"inputs"`
 	ByModel bool      `json:"by_model,omitempty"` // a model chose it, so its steps count as the model's calls
+	Memo    any       `json:"memo,omitempty"`     // comes back in the reply, as the effect keeps nothing between its two calls
 }
 
 // Usage is what model calls consumed.

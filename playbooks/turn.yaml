@@ -35,6 +35,9 @@ states:
     next:
       - if: vars.nudges >= inputs.nudges
         to: unusable
+      # It was told to answer, and still wants to work: words got out of it now would only hide that.
+      - if: states.call.finish == "stop" && states.call.problem == "" && len(states.call.offered) == 0
+        to: unusable
 
   # A server can hold a model to a schema only when no tool is offered.
   nudge:

@@ -106,6 +106,7 @@ type Request struct {
 	Playbook string
 	Inputs   value.Map
 	ByModel  bool // a model chose the playbook, so its steps count as the model's calls
+	Memo     any  // comes back in the reply
 }
 
 func (*Request) Error() string { return "this tool works only inside a run" }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"ax/internal/undo"
 	"ax/tools"
 )
 
@@ -63,6 +65,19 @@ func watchChanges(call *tools.Call, runsPrograms bool, earlier []string) (change
 		}
 		return written, removed
 	}
+}
+
+// writtenSince lists the files in the call's folder that the run's steps have written since a time.
+func writtenSince(ctx context.Context, call *tools.Call, since time.Time) (written []string, err error) {
+	folder := &tools.Call{Dir: tools.Follow(call.Dir)}
+	changed, err := undo.Earlier(ctx, folder.Dir, time.Now())
+	for _, file := range changed {
+		if info, err := os.Stat(file.Path); err == nil && info.ModTime().After(since.Add(-fileTimeLag)) {
+			written = append(written, folder.Rel(file.Path))
+		}
+	}
+	slices.Sort(written)
+	return written, err
 }
 
 func documentsSince(dir string, since time.Time) (paths []string) {

@@ -75,7 +75,7 @@ func (n nodes) Perform(ctx context.Context, effect engine.Effect, run tools.Run)
 
 func outcomeOf(v any, err error) engine.Outcome {
 	if request, ok := errors.AsType[*tools.Request](err); ok && request.Playbook != "" {
-		return engine.Outcome{Child: &engine.Child{Ref: request.Playbook, Inputs: request.Inputs, ByModel: request.ByModel}}
+		return engine.Outcome{Child: &engine.Child{Ref: request.Playbook, Inputs: request.Inputs, ByModel: request.ByModel, Memo: request.Memo}}
 	} else if ok {
 		return engine.Outcome{Ask: &engine.Question{Text: request.Question, Options: value.From(request.Options).([]any)}}
 	}

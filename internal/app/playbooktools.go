@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"ax/dsl"
 	"ax/dsl/source"
@@ -130,14 +131,16 @@ type playArgs struct {
 }
 
 type playResult struct {
-	Outputs any `json:"outputs"`
+	Outputs any      `json:"outputs"`
+	Files   []string `json:"files,omitempty" doc:"Those that it wrote"`
 }
 
-func (s *Session) playPlaybook(_ context.Context, call *tools.Call, args playArgs) (*playResult, error) {
+func (s *Session) playPlaybook(ctx context.Context, call *tools.Call, args playArgs) (*playResult, error) {
 	if call.Reply.Len() > 0 {
-		return &playResult{call.Reply.Get("outputs")}, call.ChildError()
+		written, err := writtenSince(ctx, call, value.Field[time.Time](call.Reply, "memo"))
+		return &playResult{call.Reply.Get("outputs"), written}, errors.Join(call.ChildError(), err)
 	}
-	request := &tools.Request{Playbook: args.Name, Inputs: args.Inputs, ByModel: call.Confine != nil}
+	request := &tools.Request{Playbook: args.Name, Inputs: args.Inputs, ByModel: call.Confine != nil, Memo: value.From(time.Now())}
 	switch {
 	case (args.Name == "") == (args.Path == ""):
 		return nil, failure.New(failure.Input, "give either name or path")

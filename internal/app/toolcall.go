@@ -148,7 +148,7 @@ func (n nodes) runChosen(ctx context.Context, call *tools.Call, wanted admitted,
 			result.Left = filepath.ToSlash(call.Dir)
 		}
 	}
-	if tool.Name == "spawn_agent" { // what a sub-agent wrote is its parent's work too
+	if tool.Name == "spawn_agent" || tool.Name == "playbook" { // what a child wrote is its parent's work too
 		err = errors.Join(err, value.Into(fields.Get("files"), &result.Files))
 		result.Changed = len(result.Files) > 0
 	}
