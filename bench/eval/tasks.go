@@ -21,7 +21,7 @@ var tasks = []task{
 	{"file-ask", "code", "Read notes.txt and tell me the door code.", files{"notes.txt": "Lunch is at noon.\nThe door code is 7341.\n"}, answers(`7341`)},
 	{"file-port", "code", "Which port is set in app.ini?", server, answers(`8080`)},
 	{"file-edit", "code", "In app.ini, change the port from 8080 to 9090.", server, holds("app.ini", `^\[server\]\nhost = example.internal\nport = 9090\ndebug = true$`)},
-	{"file-typo", "code", "Fix the typo 'recieve' in letter.txt.", files{"letter.txt": "We did not recieve the parcel.\nPlease send it again.\n"}, holds("letter.txt", `^We did not receive the parcel.\nPlease send it again.$`)},
+	{"file-typo", "code", "Fix the typo 'recieve' in letter.txt.", files{"letter.txt": "We did not recieve the parcel.\nPlease send it again.\n"}, holds("letter.txt", `^We did not receive the parcel.\nPlease send it again.$`)}, //nolint:misspell // the typo is the task
 	{"file-extract", "code", "Read order.txt and write only the order number to number.txt.", files{"order.txt": "Thank you for your order.\nOrder number: 58213\n"}, holds("number.txt", `^58213$`)},
 	{"file-korean", "code", "인사.txt 파일에 안녕하세요 라고 저장해 줘.", nil, holds("인사.txt", `^안녕하세요\.?$`)},
 

@@ -2,6 +2,7 @@ package loop
 
 import (
 	"context"
+	"iter"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -66,13 +67,19 @@ func promisedFiles(_ context.Context, call *tools.Call, args promisedArgs) (*pro
 			result.Present = append(result.Present, name)
 		}
 	}
-	result.Edits = len(result.Present) > 0 && edit().MatchString(task) && !hedges().MatchString(task)
+	for sentence := range sentences(task) {
+		result.Edits = result.Edits || len(result.Present) > 0 && edit().MatchString(sentence) && !hedges().MatchString(sentence)
+	}
 	return &result, nil
+}
+
+func sentences(text string) iter.Seq[string] {
+	return strings.Lines(strings.ReplaceAll(text, ". ", ".\n"))
 }
 
 func promised(task string) []string {
 	var names []string
-	for sentence := range strings.Lines(strings.ReplaceAll(task, ". ", ".\n")) {
+	for sentence := range sentences(task) {
 		for _, promise := range promises() {
 			for _, at := range promise.FindAllStringSubmatchIndex(sentence, -1) {
 				name := sentence[at[2]:at[3]]
