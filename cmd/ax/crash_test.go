@@ -31,7 +31,11 @@ func TestCrash(t *testing.T) {
 		t.Fatalf("the unbroken run made %d entries:\n%s", entries, unbroken.read("ledger"))
 	}
 	seed, tally := numberFrom(t, "AX_CRASH_SEED", 1), map[string]int{}
-	for round := range numberFrom(t, "AX_CRASH_ROUNDS", 60) {
+	rounds := 60
+	if testing.Short() {
+		rounds = 4
+	}
+	for round := range numberFrom(t, "AX_CRASH_ROUNDS", rounds) {
 		t.Run(fmt.Sprint("seed", seed+round), func(t *testing.T) {
 			o := newOrdeal(t, rand.New(rand.NewPCG(uint64(seed+round), 0)))
 			o.tally, o.lifetime = tally, unbroken.lifetime
