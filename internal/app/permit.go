@@ -157,7 +157,11 @@ func (n nodes) permit(call *tools.Call, a attempt) (*engine.Question, error) {
 }
 
 func (s *Session) confinement() *tools.Confinement {
-	return &tools.Confinement{Workspace: tools.Follow(s.header.Workspace), Home: tools.Follow(s.app.Home), Offline: s.Internal()}
+	s.permits.confine.Do(func() {
+		s.permits.confined = &tools.Confinement{Workspace: tools.Follow(s.header.Workspace), Home: tools.Follow(s.app.Home), Offline: s.Internal()}
+	})
+	confined := *s.permits.confined
+	return &confined
 }
 
 // settle weighs a decision with the person's answer, if there is one, and records the result.

@@ -22,6 +22,9 @@ import (
 
 // permits holds a session's policy, which is replaced and never changed.
 type permits struct {
+	confine  sync.Once
+	confined *tools.Confinement
+
 	current atomic.Pointer[policy.Policy]
 	editing sync.Mutex // guards the rest too
 	files   []string   // that the rules come from

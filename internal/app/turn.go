@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"ax/dsl/value"
 	"ax/engine"
@@ -21,6 +22,8 @@ const (
 	modelInfo = "model_info"
 	// mostEarlyReads is how many of a reply's reads may start before it ends.
 	mostEarlyReads = 12
+	// earlyDelay keeps a call that comes with the end of its reply from being judged twice for no gain.
+	earlyDelay = 2 * time.Millisecond
 )
 
 // addAgentTools registers the nodes of the agent loop. The session adds to two of the model's what only it knows.
@@ -68,6 +71,7 @@ func (n nodes) modelTurn(ctx context.Context, call *tools.Call, effect engine.Ef
 	}
 	early := &earlyTurn{nodes: n, scope: effect.Scope, offered: offered, call: call}
 	result, err := n.runWithModel(model.WithEarlyCalls(ctx, func(chosen llm.Call) { early.arrived(ctx, chosen) }), call, effect)
+	early.end()
 	var reply struct {
 		Calls []chosenCall `json:"calls"`
 		Usage struct {
@@ -130,27 +134,45 @@ func (n nodes) plainRead(chosen chosenCall, offered []string) *admitted {
 // earlyTurn starts the reads of a reply that is still streaming.
 type earlyTurn struct {
 	nodes
-	scope   engine.Scope
-	offered []string
-	call    *tools.Call
-	started int
+	scope    engine.Scope
+	offered  []string
+	call     *tools.Call
+	timers   []*time.Timer
+	starting sync.WaitGroup
+	closed   bool // no later read may start
 }
 
 func (t *earlyTurn) arrived(ctx context.Context, streamed llm.Call) {
 	chosen := chosenCall{streamed.ID, streamed.Name, streamed.Arguments, streamed.Problem}
+	if t.closed = t.closed || len(t.timers) == mostEarlyReads; t.closed {
+		return
+	}
 	read := t.plainRead(chosen, t.offered)
-	if read == nil || t.started >= mostEarlyReads {
-		t.started = mostEarlyReads // no later read may overtake this call
+	if t.closed = read == nil; t.closed {
 		return
 	}
 	// A read that starts a program must be on the journal's record, so it waits for its own effect.
-	decision := t.Decide(read.tool, read.arguments, t.scope)
-	if decision.Verdict != policy.Allow || !slices.Contains([]string{"files", "documents", "data"}, read.tool.Bucket) {
+	if !slices.Contains([]string{"files", "documents", "data"}, read.tool.Bucket) {
 		return
 	}
-	t.started++
-	call := &tools.Call{Dir: t.call.Dir, Guard: decision.Guard(), Confine: t.confinement()}
-	t.early.start(call.Dir, chosen, func() (any, error) { return read.tool.Run(ctx, call, read.arguments) })
+	t.starting.Add(1)
+	t.timers = append(t.timers, time.AfterFunc(earlyDelay, func() {
+		defer t.starting.Done()
+		if decision := t.Decide(read.tool, read.arguments, t.scope); decision.Verdict == policy.Allow {
+			call := &tools.Call{Dir: t.call.Dir, Guard: decision.Guard(), Confine: t.confinement()}
+			t.early.start(call.Dir, chosen, func() (any, error) { return read.tool.Run(ctx, call, read.arguments) })
+		}
+	}))
+}
+
+// end leaves the reads that have not started to their own effects.
+func (t *earlyTurn) end() {
+	for _, timer := range t.timers {
+		if timer.Stop() {
+			t.starting.Done()
+		}
+	}
+	t.starting.Wait()
 }
 
 // earlyReads holds such reads until tool_call, which judges the call again, comes for them.
