@@ -174,9 +174,14 @@ func (h *Host) Do(ctx context.Context, effect engine.Effect) (engine.Outcome, er
 	if !s.touched.Load() {
 		_, _ = h.journal.Append(journal.Request, effect.Key, s.request) // a failure sticks
 	}
-	_, err := h.keep(journal.Result, effect.Key, result{hash, outcome})
-	return outcome, err
+	buffer := resultBuffers.Get().(*[]byte)
+	defer resultBuffers.Put(buffer)
+	*buffer = value.Encode((*buffer)[:0], result{hash, outcome})
+	_, _ = h.journal.Append(journal.Result, effect.Key, *buffer)
+	return outcome, h.journal.Flush()
 }
+
+var resultBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // Record implements [engine.Host].
 func (h *Host) Record(key string, decision any) error {

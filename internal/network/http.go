@@ -3,9 +3,12 @@ package network
 import (
 	"cmp"
 	"context"
+	"io"
+	"net"
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"ax/engine/failure"
@@ -25,7 +28,14 @@ func (d *Dialer) newClient() *http.Client {
 
 func (d *Dialer) newTransport() *http.Transport {
 	return &http.Transport{
-		DialContext: d.DialContext, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 32,
+		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+			conn, err := d.DialContext(ctx, network, address)
+			if err != nil {
+				return nil, err
+			}
+			return bulkConn{conn}, nil
+		},
+		ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 32,
 		IdleConnTimeout: 90 * time.Second, TLSHandshakeTimeout: 30 * time.Second,
 	}
 }
@@ -73,4 +83,17 @@ func (r router) route(request *http.Request) (*http.Transport, error) {
 		return nil, failure.New(failure.Denied, "internal mode sends a proxy no request whose Host differs from its URL's: remove that header")
 	}
 	return r.proxied, nil
+}
+
+// bulkConn sends a request's body in large writes. By default a long conversation
+// would go 32 KB at a time, through a new buffer on every turn.
+type bulkConn struct{ net.Conn }
+
+var bodyBuffers = sync.Pool{New: func() any { return new([256 << 10]byte) }}
+
+func (c bulkConn) ReadFrom(body io.Reader) (sent int64, err error) {
+	buffer := bodyBuffers.Get().(*[256 << 10]byte)
+	defer bodyBuffers.Put(buffer)
+	// Bare, so that neither side's own copying takes the buffer's place.
+	return io.CopyBuffer(struct{ io.Writer }{c.Conn}, struct{ io.Reader }{body}, buffer[:])
 }
