@@ -105,9 +105,6 @@ func (t *Template) Script(env expression.Env) (parts []string, values []any, err
 	return t.parts, values, nil
 }
 
-// maxText stops a loop that doubles a string long before it exhausts memory.
-const maxText = 256 << 20
-
 func (t *Template) evalText(env expression.Env) (any, error) {
 	parts, values, err := t.Script(env)
 	if err != nil {
@@ -119,8 +116,8 @@ func (t *Template) evalText(env expression.Env) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		if b.Len()+len(text) > maxText {
-			return nil, fmt.Errorf("the text would pass the limit of %d MB", maxText>>20)
+		if b.Len()+len(text) > expression.MaxText {
+			return nil, expression.ErrTextTooLong
 		}
 		b.WriteString(parts[i])
 		b.WriteString(text)

@@ -121,8 +121,11 @@ func operatorHint(operator string, left, right *value.Type) string {
 	return ""
 }
 
-// maxText stops a loop that doubles a string long before it exhausts memory.
-const maxText = 256 << 20
+// MaxText stops a loop that doubles a string long before it exhausts memory.
+const MaxText = 256 << 20
+
+// ErrTextTooLong is the error for a text that would pass [MaxText].
+var ErrTextTooLong = fmt.Errorf("the text would pass the limit of %d MB", MaxText>>20)
 
 // arithmetic is one of + - * /. Ints never wrap around, and decimals are
 // computed as written, so that 0.1 + 0.2 == 0.3 as it does on an invoice.
@@ -150,8 +153,8 @@ func (op arithmetic) apply(a, b any) (any, error) {
 			return nil, fmt.Errorf("%d %s %d is too large for a whole number", x, op.symbol, y)
 		}
 	case string:
-		if y, ok := b.(string); ok && len(x)+len(y) > maxText {
-			return nil, fmt.Errorf("the text would pass the limit of %d MB", maxText>>20)
+		if y, ok := b.(string); ok && len(x)+len(y) > MaxText {
+			return nil, ErrTextTooLong
 		}
 	}
 	x, y := ratio(a), ratio(b)
