@@ -59,6 +59,8 @@ type Event struct {
 	Detail  string         `json:"detail,omitempty"`
 	Gate    string         `json:"gate,omitempty"`
 	Text    string         `json:"text,omitempty"`
+	Diff    string         `json:"diff,omitempty"`  // of a ToolResult that changed text files, unified
+	Files   []string       `json:"files,omitempty"` // those that it wrote
 	Error   *failure.Error `json:"error,omitempty"`
 	Done    int            `json:"done,omitempty"`
 	Total   int            `json:"total,omitempty"`

@@ -35,8 +35,8 @@ func New() (*App, error) {
 	}
 	return &App{
 		Home: home, System: network.OS(),
-		Config: sync.OnceValues(func() (config.Config, error) {
-			loaded, err := config.Load(config.Path(home))
+		Config: whenChanged(config.Path(home), func(path string) (config.Config, error) {
+			loaded, err := config.Load(path)
 			return loaded, Invalid(err)
 		}),
 		Admin: sync.OnceValues(func() (config.Admin, error) {
@@ -44,6 +44,23 @@ func New() (*App, error) {
 			return loaded, Invalid(err)
 		}),
 	}, nil
+}
+
+// whenChanged loads a file again only if it has changed, as a daemon outlives its settings.
+func whenChanged[T any](path string, load func(string) (T, error)) func() (T, error) {
+	var mutex sync.Mutex
+	var seen os.FileInfo
+	var latest func() (T, error)
+	return func() (T, error) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		now, _ := os.Stat(path) // load reports what is wrong
+		same := now == nil && seen == nil || now != nil && seen != nil && os.SameFile(now, seen) && now.ModTime().Equal(seen.ModTime()) && now.Size() == seen.Size()
+		if latest == nil || !same {
+			seen, latest = now, sync.OnceValues(func() (T, error) { return load(path) })
+		}
+		return latest()
+	}
 }
 
 // Close releases what was opened.
@@ -54,7 +71,8 @@ func (a *App) Close() error {
 	return a.db.Close()
 }
 
-func (a *App) store() (*store.Store, error) {
+// Store opens the database when it is first needed.
+func (a *App) Store() (*store.Store, error) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	var err error

@@ -37,12 +37,12 @@ func (s *Session) recordedObjects() (names []string, err error) {
 			names = append(names, record.Key)
 		}
 	}
-	return names, err
+	return append(names, s.inherited.names(s.app, s.header.Follows)...), err
 }
 
 // Memory is the notes that a workspace sees.
 func (a *App) Memory(workspace string) memory.Memory {
-	return memory.Memory{Home: a.Home, Workspace: workspace, Store: a.store}
+	return memory.Memory{Home: a.Home, Workspace: workspace, Store: a.Store}
 }
 
 // Feedback keeps the user's words on a run, for the tasks that its agents had.

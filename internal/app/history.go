@@ -99,7 +99,7 @@ func (a *App) Runs(filter store.RunFilter) ([]store.Run, error) {
 
 // indexed returns the database, brought up to date with the journals.
 func (a *App) indexed() (*store.Store, error) {
-	db, err := a.store()
+	db, err := a.Store()
 	if err != nil {
 		return nil, err
 	}

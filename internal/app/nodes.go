@@ -108,7 +108,7 @@ func (n nodes) once(effect engine.Effect) (any, error) {
 	if err := value.Into(effect.Args, &key); err != nil {
 		return nil, err
 	}
-	db, err := n.app.store()
+	db, err := n.app.Store()
 	switch {
 	case err != nil:
 		return nil, err

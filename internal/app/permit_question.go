@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"ax/dsl/value"
 	"ax/engine"
 	"ax/internal/journal"
@@ -90,12 +88,7 @@ func describe(a attempt, preview tools.Preview) string {
 	if preview.Text != "" {
 		parts = append(parts, preview.Text)
 	}
-	for _, change := range preview.Changes {
-		name := (&tools.Call{Dir: a.Scope.Dir}).Rel(change.Path)
-		if diff := udiff.Unified(name, name, change.Before, change.After); diff != "" {
-			parts = append(parts, strings.TrimSuffix(diff, "\n"))
-		}
-	}
+	parts = append(parts, diffs(a.Scope.Dir, preview.Changes)...)
 	if len(parts) > 0 {
 		return strings.Join(parts, "\n")
 	}

@@ -38,7 +38,8 @@ func (s *Session) begin(inputs value.Map) error {
 		return invalidf("the inputs of %s: %v", s.Playbook.Name, err)
 	}
 	s.header.Format, s.header.Name, s.header.Started = journal.Format, s.Playbook.Name, time.Now()
-	s.header.Inputs, s.header.Trigger = valid.(value.Map), value.MapOf("kind", "manual")
+	s.header.Inputs, s.header.Follows = valid.(value.Map), s.Origin.Follows
+	s.header.Trigger = value.Merge(value.MapOf("kind", "manual"), s.Origin.Trigger)
 	return s.concealInputs()
 }
 

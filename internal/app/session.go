@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -49,6 +50,7 @@ type header struct {
 	Nonce     string      `json:"nonce"`               // of the references to secrets
 	Concealed []value.Map `json:"concealed,omitempty"` // Inputs and Trigger, with references where those have ***
 	Undoes    string      `json:"undoes,omitempty"`    // the run that this one is an undo of
+	Follows   string      `json:"follows,omitempty"`   // the run whose conversation this one may go on with
 }
 
 // opening is the payload of a session record.
@@ -64,9 +66,17 @@ type recordedSource struct {
 	Source dsl.Source `json:"source"`
 }
 
+// Origin is how a run came to start. Every field may be left out.
+type Origin struct {
+	Trigger value.Map // what expressions see as trigger; {kind: manual} by default
+	Run     string    // an id from [NewRunID]; Play fails with [os.ErrExist] if that run has begun
+	Follows string    // an earlier run, whose conversations this one can go on with
+}
+
 // Session is a workspace with its tools and playbooks and, once it plays, one process's turn at a run.
 type Session struct {
 	Playbook *dsl.Playbook // nil until one is loaded
+	Origin   Origin        // may be set before Play
 	Registry tools.Registry
 	Admin    dsl.Permissions // the administrator's rules; Mode, if set, is the loosest that may be used
 
@@ -84,15 +94,16 @@ type Session struct {
 	saved   int              // how many of sources the journal has
 	writer  *journal.Writer
 
-	host     *local.Host
-	secrets  *secret.Redactor
-	files    *undo.Recorder
-	objects  model.Objects
-	cuts     *model.Cuts
-	permits  permits
-	early    earlyReads
-	steering steering
-	outside  outside
+	host      *local.Host
+	secrets   *secret.Redactor
+	files     *undo.Recorder
+	objects   model.Objects
+	inherited inherited
+	cuts      *model.Cuts
+	permits   permits
+	early     earlyReads
+	steering  steering
+	outside   outside
 }
 
 // Open prepares to work in a workspace.
@@ -168,15 +179,16 @@ func (s *Session) record(kind journal.Kind, payload any) error {
 
 const runIDLayout = "20060102-150405-"
 
-func newRunID(started time.Time) string {
+// NewRunID makes the id of a run.
+func NewRunID(started time.Time) string {
 	return started.Format(runIDLayout) + strings.ToLower(rand.Text()[:5])
 }
 
 // create starts the journal of a new run.
 func (s *Session) create() (err error) {
 	for {
-		s.header.ID = newRunID(s.header.Started)
-		if s.writer, err = journal.Create(s.app.runFolder(s.header.ID)); !errors.Is(err, os.ErrExist) {
+		s.header.ID = cmp.Or(s.Origin.Run, NewRunID(s.header.Started))
+		if s.writer, err = journal.Create(s.app.runFolder(s.header.ID)); s.Origin.Run != "" || !errors.Is(err, os.ErrExist) {
 			break
 		}
 	}
@@ -187,25 +199,3 @@ func (s *Session) create() (err error) {
 }
 
 func (a *App) runFolder(id string) string { return filepath.Join(a.Home, "runs", id) }
-
-// sessionObjects lets the model nodes be made before the journal that they will use.
-type sessionObjects struct{ *Session }
-
-func (o sessionObjects) Put(v any) (string, error)   { return o.objects.Put(v) }
-func (o sessionObjects) Get(ref string) (any, error) { return o.objects.Get(ref) }
-
-// memoryObjects serves a single tool call, which has no journal.
-type memoryObjects map[string]any
-
-func (m memoryObjects) Put(v any) (string, error) {
-	ref := journal.Hash(value.Encode(nil, v))
-	m[ref] = v
-	return ref, nil
-}
-
-func (m memoryObjects) Get(ref string) (any, error) {
-	if v, ok := m[ref]; ok {
-		return v, nil
-	}
-	return nil, fmt.Errorf("%q belongs to a run, and this call is outside any", ref)
-}

@@ -18,6 +18,9 @@ import (
 
 const steeringNode = "steering"
 
+// Steered starts the note that says which words an agent has read.
+const Steered = "steered: "
+
 func (a *App) steeringFolder(id string) string { return filepath.Join(a.runFolder(id), "steering") }
 
 // Steer leaves words for the run's agent, which reads them before its next turn, even if the run is parked now.
@@ -91,7 +94,7 @@ func (n nodes) takeSteering(call *tools.Call, key string) (*steeringResult, erro
 		n.steering.given[name], result.Messages = true, append(result.Messages, string(text))
 	}
 	if len(result.Messages) > 0 {
-		call.Emit(event.Event{Kind: event.Note, Text: "steered: " + strings.Join(result.Messages, "\n")})
+		call.Emit(event.Event{Kind: event.Note, Text: Steered + strings.Join(result.Messages, "\n")})
 	}
 	return &result, nil
 }

@@ -106,8 +106,10 @@ func (n nodes) modelsCall(ctx context.Context, call *tools.Call, effect engine.E
 	var output any
 	if err == nil {
 		call.Emit(shown)
-		began := time.Now()
-		output, err = n.runChosen(ctx, call, wanted, args, &result)
+		began, diff := time.Now(), diffOf(ctx, call, wanted)
+		if output, err = n.runChosen(ctx, call, wanted, args, &result); err == nil {
+			shown.Diff, shown.Files = diff, result.Files
+		}
 		shown.Elapsed = time.Since(began)
 	}
 	if _, asks := errors.AsType[*tools.Request](err); asks || err != nil && ctx.Err() != nil {

@@ -12,7 +12,7 @@ func (h *Host) masked(e event.Event) event.Event {
 	if e.Detail == "" && e.Text == "" && e.Error == nil {
 		return e
 	}
-	e.Detail, e.Text = h.Secrets.MaskText(e.Detail), h.Secrets.MaskText(e.Text)
+	e.Detail, e.Text, e.Diff = h.Secrets.MaskText(e.Detail), h.Secrets.MaskText(e.Text), h.Secrets.MaskText(e.Diff)
 	if e.Error != nil {
 		shown := *e.Error
 		shown.Message, e.Error = h.Secrets.MaskText(shown.Message), &shown

@@ -1,0 +1,172 @@
+package chat_test
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"ax/internal/app"
+	"ax/internal/app/chat"
+	"ax/internal/llm/llmtest"
+)
+
+// desk is a user with a home, a workspace and a scripted model.
+type desk struct {
+	*testing.T
+	*chat.Chat
+	server *llmtest.Server
+	dir    string
+}
+
+func newDesk(t *testing.T, script func(llmtest.Request) llmtest.Reply) *desk {
+	d := &desk{T: t, server: llmtest.New(t, script), dir: t.TempDir()}
+	t.Setenv("AX_HOME", t.TempDir())
+	t.Setenv("OLLAMA_HOST", d.server.URL)
+	a, err := app.New()
+	d.must(err)
+	t.Cleanup(func() { _ = a.Close() })
+	d.Chat = chat.New(a, d.dir, "code", app.Options{})
+	return d
+}
+
+func (d *desk) must(err error) {
+	d.Helper()
+	if err != nil {
+		d.Fatal(err)
+	}
+}
+
+// until sends a line, and waits for the chat to come to a status.
+func (d *desk) until(line string, status chat.Status) {
+	d.Helper()
+	d.must(d.Send(line))
+	d.await(status)
+}
+
+func (d *desk) await(status chat.Status) {
+	d.Helper()
+	ctx, cancel := context.WithTimeout(d.Context(), time.Minute)
+	defer cancel()
+	for update := range d.Follow(ctx) {
+		if update.State.Status == status {
+			return
+		}
+	}
+	d.Fatalf("the chat is %s and not %s: %+v", d.State().Status, status, d.Entries())
+}
+
+func (d *desk) texts(kind chat.Kind) (texts []string) {
+	for _, entry := range d.Entries() {
+		if entry.Kind == kind {
+			texts = append(texts, entry.Text)
+		}
+	}
+	return texts
+}
+
+func (d *desk) expect(got []string, want ...string) {
+	d.Helper()
+	if !slices.Equal(got, want) {
+		d.Errorf("got %q, want %q; the transcript is %+v", got, want, d.Entries())
+	}
+}
+
+func (d *desk) heard() (texts []string) {
+	requests := d.server.Requests()
+	for _, message := range requests[len(requests)-1].Messages {
+		texts = append(texts, message.Text)
+	}
+	return texts
+}
+
+func echo(r llmtest.Request) llmtest.Reply { return llmtest.Reply{Text: "re: " + r.Last().Text} }
+
+func writer(r llmtest.Request) llmtest.Reply {
+	if r.Last().Text == "write" {
+		return llmtest.Calling("file_write", `{"path": "a.txt", "content": "one\n"}`)
+	}
+	return llmtest.Reply{Text: "Done."}
+}
+
+func TestOneConversationCrossesTabsAndProcesses(t *testing.T) {
+	d := newDesk(t, echo)
+	d.until("하나", chat.Idle)
+	d.must(d.SetTab("chat"))
+	d.until("two", chat.Idle)
+	var err error
+	d.Chat, err = chat.Open(d.App, "last")
+	d.must(err)
+	// Each run keeps the whole conversation, so the earlier ones can go.
+	d.must(os.RemoveAll(filepath.Join(d.App.Home, "runs", d.State().Runs[0])))
+	d.until("three", chat.Idle)
+	d.expect(d.heard(), "하나", "re: 하나", "two", "re: two", "three")
+	d.expect(d.texts(chat.Reply), "re: 하나", "re: two", "re: three")
+	if talk := d.State().Talk; talk.Tokens == 0 || talk.Spent <= talk.Tokens {
+		t.Errorf("the meter says %+v", talk)
+	}
+}
+
+func TestAWriteIsApprovedAndShownAsADiff(t *testing.T) {
+	d := newDesk(t, writer)
+	d.until("write", chat.Asking)
+	d.until("yes", chat.Idle)
+	calls := slices.DeleteFunc(d.Entries(), func(e chat.Entry) bool { return e.Kind != chat.Call })
+	if len(calls) != 1 || calls[0].Status != chat.Done || !strings.Contains(calls[0].Diff, "+one") {
+		t.Errorf("the calls are %+v", calls)
+	}
+	entries := d.Entries()
+	d.expect(entries[len(entries)-1].Files, "a.txt")
+}
+
+func TestAPausedRunGoesOnWithWhatWasSaidMeanwhile(t *testing.T) {
+	d := newDesk(t, writer)
+	d.until("write", chat.Asking)
+	d.Pause()
+	d.await(chat.Paused)
+	var err error
+	d.Chat, err = chat.Open(d.App, d.State().ID)
+	d.must(err)
+	d.until("be brief", chat.Asking)
+	d.until("yes", chat.Idle)
+	heard := d.heard()
+	d.expect(heard[len(heard)-1:], "be brief")
+	d.expect(d.texts(chat.Reply), "Done.")
+}
+
+func TestWordsThatNoAgentReadBecomeTheNextMessage(t *testing.T) {
+	arrived, release := make(chan bool, 2), make(chan bool)
+	d := newDesk(t, func(r llmtest.Request) llmtest.Reply {
+		arrived <- true
+		<-release
+		return echo(r)
+	})
+	d.must(d.SetTab("chat"))
+	d.must(d.Send("one"))
+	<-arrived
+	d.must(d.Send("two"))
+	close(release)
+	d.await(chat.Idle)
+	d.expect(d.texts(chat.Reply), "re: one", "re: two")
+}
+
+func TestAStoppedRunStaysInTheConversation(t *testing.T) {
+	d := newDesk(t, writer)
+	d.until("write", chat.Asking)
+	d.must(d.Stop())
+	d.await(chat.Idle)
+	d.until("never mind", chat.Idle)
+	d.expect(d.heard()[:1], "write")
+}
+
+func TestAMentionedFileGoesWithTheMessage(t *testing.T) {
+	d := newDesk(t, echo)
+	d.must(os.WriteFile(filepath.Join(d.dir, "메모.txt"), []byte("the code is 42"), 0o600))
+	d.until("@메모.txt를 읽고 kim@example.com 에게", chat.Idle)
+	if heard := d.heard()[0]; !strings.Contains(heard, "the code is 42") || !strings.Contains(heard, "메모.txt를 읽고 kim@example.com") || strings.Contains(heard, "@메모") {
+		t.Errorf("the model heard %q", heard)
+	}
+}

@@ -1,0 +1,200 @@
+package chat
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"ax/dsl/value"
+	"ax/engine"
+	"ax/engine/event"
+	"ax/internal/app"
+	"ax/internal/local"
+)
+
+// Playbook is what a message plays.
+const Playbook = "do"
+
+const (
+	// fullness is the share of the window past which a conversation is condensed before the next message.
+	fullness = 0.72
+	// usualWindow stands for that of a server that does not say.
+	usualWindow = 32000
+)
+
+// turn is a run of a chat that has not ended.
+type turn struct {
+	Run    string   `json:"run"`
+	Before app.Talk `json:"before"`
+	Talks  bool     `json:"talks,omitempty"` // it goes on with the conversation
+	Steps  bool     `json:"steps,omitempty"` // its states are the user's own, and so worth showing
+}
+
+// say plays one message.
+func (c *Chat) say(ctx context.Context, line string) error {
+	state := c.State()
+	inputs := TaskInputs(state.Workspace, line).With("tab", state.Tab)
+	if state.Profile != "" {
+		inputs = inputs.With("profile", state.Profile)
+	}
+	if talk := state.Talk; talk.Conversation != "" {
+		inputs = inputs.With("conversation", talk.Conversation)
+		if budget := int(fullness * float64(cmp.Or(talk.Window, usualWindow))); talk.Tokens > budget {
+			inputs = inputs.With("budget", budget)
+		}
+	}
+	c.change(func() {
+		c.state.Title = cmp.Or(c.state.Title, value.Shorten(strings.Join(strings.Fields(c.App.Masked(line)), " "), 60))
+	})
+	session, err := c.session(Playbook)
+	if err != nil {
+		return err
+	}
+	return c.play(ctx, session, inputs, turn{Talks: true})
+}
+
+// session loads a playbook with the chat's settings. It must be played or closed.
+func (c *Chat) session(ref string) (*app.Session, error) {
+	state := c.State()
+	session, err := c.App.Open(state.Workspace, state.Options)
+	if err != nil {
+		return nil, err
+	}
+	session.Origin = app.Origin{Trigger: value.MapOf("kind", "chat", "chat", state.ID), Follows: state.Holder}
+	if err := session.Load(ref); err != nil {
+		session.Close()
+		return nil, err
+	}
+	return session, nil
+}
+
+func (c *Chat) play(ctx context.Context, session *app.Session, inputs value.Map, t turn) error {
+	defer session.Close()
+	t.Before = c.State().Talk
+	report, err := session.Play(ctx, inputs, c.audience(t))
+	return c.conclude(report, err)
+}
+
+// resume goes on with the run that is paused, asking first about a step in doubt.
+func (c *Chat) resume(ctx context.Context, how app.Resumption) error {
+	t := c.State().Turn
+	if t == nil {
+		return errors.New("there is no run to go on with")
+	}
+	if detail, err := c.App.Show(t.Run); err == nil && len(detail.Result.Waits.Doubts) > 0 {
+		q := engine.Question{Text: "This was interrupted, and may or may not have finished. Run it again?", Type: "bool"}
+		for _, doubt := range detail.Result.Waits.Doubts {
+			q.Detail += doubt.What + "\n"
+		}
+		answer, err := app.Consult(ctx, q, c.prompt)
+		if err != nil {
+			return nil // it stays paused
+		}
+		if how.Doubts = local.Skip; answer.Get("answer") == true {
+			how.Doubts = local.Redo
+		}
+	}
+	how.Options = c.State().Options
+	report, err := c.App.Resume(ctx, t.Run, how, c.audience(*t))
+	if err == nil && len(report.Waits.Doubts) > 0 && how.Doubts == local.Park {
+		return c.resume(ctx, how)
+	}
+	return c.conclude(report, err)
+}
+
+// abandon cancels the run that is paused.
+func (c *Chat) abandon(ctx context.Context) error {
+	t := c.State().Turn
+	if t == nil {
+		return nil
+	}
+	_, _ = c.App.Cancel(ctx, t.Run, app.Audience{}) // it may have ended elsewhere; either way the chat lets go of it
+	return c.conclude(app.Report{Run: t.Run, Result: engine.Result{Status: engine.Cancelled}}, nil)
+}
+
+func (c *Chat) audience(t turn) app.Audience {
+	return app.Audience{
+		Prompt: c.prompt,
+		Opened: func(run, playbook string) {
+			c.change(func() {
+				if t.Run == "" {
+					t.Run, c.state.Runs = run, append(slices.Clip(c.state.Runs), run)
+					if playbook == Playbook {
+						c.state.Tasks = append(slices.Clip(c.state.Tasks), run)
+					}
+				}
+				c.state.Turn = &t
+				_ = c.store() // so that a crash leaves a run to go on with; the end of the work reports a failure
+			})
+		},
+		Watch: func(e event.Event) {
+			c.change(func() {
+				if said, isSteering := strings.CutPrefix(e.Text, app.Steered); isSteering && e.Kind == event.Note {
+					c.markRead(said)
+				} else if t.Steps || e.Kind != event.StateStarted && e.Kind != event.StateFinished && e.Kind != event.Progress {
+					c.transcript.Add(t.Run, e)
+				}
+			})
+		},
+	}
+}
+
+func (c *Chat) markRead(said string) {
+	c.unread = slices.DeleteFunc(c.unread, func(id int) bool {
+		isRead := strings.Contains(said, c.transcript.Entries[id].Text)
+		if isRead {
+			c.transcript.edit(id).Status = ""
+		}
+		return isRead
+	})
+}
+
+// conclude puts a session's ending in the transcript.
+func (c *Chat) conclude(report app.Report, err error) error {
+	t := c.State().Turn
+	if t == nil {
+		return err
+	}
+	talk, talkErr := c.App.Talk(t.Run, t.Before)
+	if !t.Talks {
+		spent := talk
+		talk = t.Before
+		talk.Spent, talk.Cost = spent.Spent, spent.Cost
+	}
+	c.change(func() {
+		c.transcript.Settle()
+		if c.state.Talk = talk; talk.Conversation != t.Before.Conversation {
+			c.state.Holder = t.Run
+		}
+		if err != nil || report.Status == engine.Waiting {
+			return
+		}
+		c.state.Turn = nil
+		result := report.Last
+		if report.HasOutputs {
+			result = report.Outputs
+		}
+		outcome := Entry{Kind: Outcome, Status: string(report.Status), Run: t.Run, Elapsed: report.Elapsed}
+		if report.Error != nil {
+			c.transcript.add(Entry{Kind: Problem, Run: t.Run, Text: report.Error.Message})
+		} else if text := Markdown(result); strings.TrimSpace(text) != "" && strings.TrimSpace(text) != strings.TrimSpace(c.lastReply(t.Run)) {
+			c.transcript.add(Entry{Kind: Reply, Status: Done, Run: t.Run, Text: text})
+		}
+		fields, _ := result.(value.Map)
+		_ = value.Into(fields.Get("files"), &outcome.Files) // a playbook's files may be anything
+		c.transcript.add(outcome)
+	})
+	return cmp.Or(err, talkErr)
+}
+
+// lastReply is the latest reply of a run, or of any if run is empty. The lock must be held.
+func (c *Chat) lastReply(run string) string {
+	for _, entry := range slices.Backward(c.transcript.Entries) {
+		if entry.Kind == Reply && (run == "" || entry.Run == run) {
+			return entry.Text
+		}
+	}
+	return ""
+}
