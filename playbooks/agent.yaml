@@ -16,6 +16,12 @@ inputs:
   builds: {type: bool, default: false, description: Whether the project must build and pass its tests}
   lead: {type: bool, default: false, description: "Whether this agent works for the user, who may steer it, and not for another agent"}
   must_answer: {type: bool, default: false, description: Whether the last iteration has no tools}
+
+# The loop:  prepare → condense → plan → execute → observe → check → evaluate
+#                         ↑                                             │
+#                         └─────────────────────────────────────────────┘
+# A playbook whose name is written as an expression is loaded only when it is used.
+
 vars:
   # The conversation, and what the model is told next.
   conversation: ${{ inputs.repair?.previous.conversation ?? inputs.conversation }}
@@ -25,23 +31,24 @@ vars:
     ${{ inputs.repair == nil ? inputs.task :
     "The work is not done. Fix this now:\n- " + join(inputs.repair.findings, "\n- ") }}
   attachments: "${{ inputs.repair == nil ? inputs.files : nil }}"
+
   # The work so far.
   iterations: ${{ inputs.repair?.previous.iterations ?? 0 }}
   written: ${{ inputs.repair?.previous.files ?? [] }}
-  calls: []     # every call's result
-  loaded: []    # the tools that tool_search added
   dir: ${{ inputs.repair?.previous?.dir ?? "." }}
-  steps: []
+  calls: []       # every call's result
+  loaded: []      # the tools that tool_search added
+  steps: []       # the model's plan
+  approved: false # in plan mode, by a person
+
   # What has gone wrong.
-  open: []      # the gates that have findings
-  setbacks: []  # every finding so far
-  rejections: 0
-  recent: []    # the last few rounds of calls, to notice repeats
+  open: []        # the gates that have findings
+  setbacks: []    # every finding so far
+  rejections: 0   # final answers that a gate sent back
+  recent: []      # the last few rounds of calls, to notice repeats
   repeats: 0
-  room: 1       # the share of the window to use; it shrinks when the server says overflow
-  approved: false
-# prepare → condense → plan → execute → observe → check → evaluate, and round again from condense.
-# A playbook whose name is an expression is loaded only when it is used.
+  room: 1         # the share of the window to use; it shrinks when the server says overflow
+
 states:
   prepare:
     playbook: prepare
@@ -50,6 +57,9 @@ states:
       profile: ${{ inputs.profile }}
       lead: ${{ inputs.lead }}
       reads: ${{ inputs.repair == nil && "tool_search" in inputs.tools }}
+    next:
+      - if: vars.iterations >= inputs.max_iterations # a repair, with none left
+        to: unrepaired
 
   condense:
     if: vars.tokens > 0.8 * vars.room * states.prepare.usable
@@ -60,6 +70,7 @@ states:
       budget: ${{ int(0.8 * vars.room * states.prepare.usable) }}
     on_error: broken
 
+  # One turn of the model, made by its profile.
   plan:
     dir: ${{ vars.dir }}
     model: ${{ states.prepare.model }}
@@ -113,16 +124,21 @@ states:
   observe:
     value: >-
       ${{ let calls = flatten(map(states.execute, .calls)) | filter(# != nil);
-      let removed = flatten(map(calls, .removed));
-      let made = flatten(map(calls, .files));
-      let left = find(calls, .left != "")?.left;
-      let written = uniq(concat(filter(vars.written, # not in removed), made));
+      let made = uniq(flatten(map(calls, .files)));
       let steered = states.listen?.messages ?? [];
-      ({calls: calls, made: uniq(made), steered: steered,
-      written: left == nil ? written : map(written, # matches "^(/|.:/)" ? # : left + "/" + #),
-      finishing: len(states.plan.calls) == 0 && len(steered) == 0}) }}
+      ({calls: calls, made: made, steered: steered, finishing: len(states.plan.calls) == 0 && len(steered) == 0}) }}
 
-  progress:
+  # On leaving a worktree, the paths that were relative to it are spelt out.
+  track_files:
+    if: any(states.observe.calls, .changed || len(.files) > 0 || .left != "")
+    set:
+      written: >-
+        ${{ let removed = flatten(map(states.observe.calls, .removed));
+        let written = uniq(concat(filter(vars.written, # not in removed), states.observe.made));
+        let left = find(states.observe.calls, .left != "")?.left;
+        left == nil ? written : map(written, # matches "^(/|.:/)" ? # : left + "/" + #) }}
+
+  track_steps:
     if: 'len(states.plan.calls) > 0 && (len(vars.steps) > 0 || states.plan.text contains "2")'
     tool: track_plan
     with:
@@ -138,7 +154,7 @@ states:
     playbook: gates/work
     with:
       task: ${{ inputs.task }}
-      files: "${{ states.observe.finishing || len(vars.open) > 0 ? states.observe.written : states.observe.made }}"
+      files: "${{ states.observe.finishing || len(vars.open) > 0 ? vars.written : states.observe.made }}"
       finishing: ${{ states.observe.finishing }}
       answer: ${{ states.plan.text }}
       calls: ${{ concat(states.prepare.calls, vars.calls, states.observe.calls) }}
@@ -147,39 +163,61 @@ states:
       open: ${{ vars.open }}
     on_error: broken
 
-  remember:
+  # The gates take time, in which the user may have said more.
+  listen_again:
+    if: inputs.lead && states.observe.finishing
+    tool: steering
+
+  # What the model hears next: its calls' results, then findings or advice, then the user.
+  tell:
     set:
-      conversation: ${{ states.plan.conversation }}
-      tokens: ${{ states.plan.tokens + sum(states.observe.calls, .tokens) }}
       results: >-
         ${{ states.repeated.stuck ?
         map(states.plan.calls, ({id: .id, text: "Not run: you have made this same call twice, with the same result. Do something else, or give your final answer."})) :
         map(states.observe.calls, ({id: .id, text: .text})) }}
+      attachments: ${{ flatten(map(states.observe.calls, .images)) }}
       say: >-
         ${{ let findings = states.check?.findings ?? [];
-        join(concat(len(findings) > 0 ? ["The work is not done. Fix this now:\n- " + join(findings, "\n- ")] :
-        len(states.observe.made) > 0 && "after_change" in states.prepare.settings ? [states.prepare.settings.after_change] : [], states.observe.steered), "\n\n") }}
-      attachments: ${{ flatten(map(states.observe.calls, .images)) }}
+        let words = concat(states.observe.steered, states.listen_again?.messages ?? []);
+        let advice =
+        len(findings) > 0 ? "The work is not done. Fix this now:\n- " + join(findings, "\n- ") :
+        len(states.observe.made) > 0 ? (states.prepare.settings.after_change ?? "") :
+        len(vars.calls) >= 2 && len(states.observe.calls) == 1 && all(vars.calls[-2:], !.changed && .text == states.observe.calls[0].text) ?
+        "Three calls have now given this same result. Try another tool, or give your final answer." : "";
+        concat([advice], words) | filter(# != "") | join("\n\n") }}
+
+  remember_work:
+    set:
+      conversation: ${{ states.plan.conversation }}
+      tokens: ${{ states.plan.tokens + sum(states.observe.calls, .tokens) }}
       iterations: ${{ vars.iterations + 1 }}
-      written: ${{ states.observe.written }}
       calls: ${{ concat(vars.calls, states.observe.calls) }}
       loaded: ${{ concat(vars.loaded, flatten(map(states.observe.calls, .tools))) }}
       dir: ${{ findLast(states.observe.calls, .dir != "")?.dir ?? vars.dir }}
-      steps: ${{ states.progress?.steps ?? findLast(states.observe.calls, len(.steps) > 0)?.steps ?? vars.steps }}
-      open: ${{ states.check?.open ?? vars.open }}
-      setbacks: ${{ uniq(concat(vars.setbacks, states.check?.findings ?? [])) }}
-      rejections: "${{ vars.rejections + (states.observe.finishing && len(states.check?.findings ?? []) > 0 ? 1 : 0) }}"
+      steps: ${{ states.track_steps?.steps ?? findLast(states.observe.calls, len(.steps) > 0)?.steps ?? vars.steps }}
+
+  remember_findings:
+    if: states.check != nil
+    set:
+      open: ${{ states.check.open }}
+      setbacks: ${{ uniq(concat(vars.setbacks, states.check.findings)) }}
+      rejections: "${{ vars.rejections + (states.observe.finishing && len(states.check.findings) > 0 ? 1 : 0) }}"
+
+  # A new change, to a file or by a command, makes it worth trying the earlier calls again.
+  remember_repeats:
+    set:
       repeats: "${{ states.repeated.stuck ? vars.repeats + 1 : 0 }}"
-      # A new change, to a file or by a command, makes it worth trying the earlier calls again.
       recent: >-
         ${{ let round = [{calls: states.repeated.calls, results: map(states.observe.calls, .text)}];
+        let isNew = any(states.observe.calls, .changed) && none(vars.recent, .calls == states.repeated.calls);
         states.repeated.stuck ? vars.recent :
-        none(states.observe.calls, .changed) || any(vars.recent, .calls == states.repeated.calls) ? concat(vars.recent[-5:], round) :
-        len(states.observe.made) > 0 ? round : concat(map(vars.recent[-5:], ({calls: .calls, results: #index})), round) }}
+        !isNew ? concat(vars.recent[-5:], round) :
+        len(states.observe.made) > 0 ? round :
+        concat(map(vars.recent[-5:], ({calls: .calls, results: #index})), round) }}
 
   evaluate:
     next:
-      - if: states.observe.finishing && len(vars.open) == 0
+      - if: states.observe.finishing && len(vars.open) == 0 && len(states.listen_again?.messages ?? []) == 0
         to: approve
       - if: vars.repeats >= 2 && !vars.calls[-1].ok && !vars.calls[-1].refused
         to: stuck
@@ -198,8 +236,12 @@ states:
       result: &so_far
         text: ${{ states.plan?.text ?? "" }}
         conversation: ${{ vars.conversation }}
-        files: ${{ states.observe?.written ?? vars.written }}
+        files: ${{ vars.written }}
         iterations: ${{ vars.iterations }}
+
+  unrepaired:
+    fail: "verification failed, and no iteration is left to repair it (max_iterations): ${{ join(inputs.repair?.findings ?? [], '; ') }}"
+    with: {kind: verify, result: *so_far}
 
   stuck:
     fail: "The model keeps making a call that fails: ${{ vars.calls[-1].name }}: ${{ vars.calls[-1].text[:300] }}"
@@ -209,6 +251,7 @@ states:
     fail: "verification failed: ${{ join(states.check?.findings ?? vars.setbacks, '; ') }}"
     with: {kind: verify, result: *so_far}
 
+  # A step of the loop failed. Two kinds of failure can be mended, by the states that follow.
   broken:
     if: >-
       let canShrink = error.kind == "overflow" && vars.conversation != nil && vars.room >= 0.1;

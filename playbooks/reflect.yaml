@@ -16,6 +16,7 @@ states:
       say: >-
         The task ${{ inputs.succeeded ? "succeeded after setbacks" : "failed" }}.
         In one sentence, what should be done differently from the start, next time?
+    timeout: 30s # the user is waiting for a run that is already decided
     on_error: continue
   keep:
     tool: memory_save

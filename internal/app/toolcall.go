@@ -45,6 +45,7 @@ type toolCallResult struct {
 	Name    string   `json:"name"`
 	OK      bool     `json:"ok"`
 	Refused bool     `json:"refused" doc:"By a rule, the mode or a person"`
+	Reads   bool     `json:"reads" doc:"It was to change nothing"`
 	Changed bool     `json:"changed" doc:"It was more than a read, and ran"`
 	Text    string   `json:"text" doc:"The result or the error, as the model is told it"`
 	Tokens  int      `json:"tokens" doc:"The size of text"`
@@ -118,6 +119,7 @@ func (n nodes) modelsCall(ctx context.Context, call *tools.Call, effect engine.E
 	shown.Kind, shown.Error = event.ToolResult, failure.Of(err)
 	call.Emit(shown)
 	result.OK, result.Refused, result.Text = err == nil, err != nil && shown.Error.Kind == failure.Denied, n.secrets.MaskText(forModel(n.secrets.Mask(output), err))
+	result.Reads = wanted.tool != nil && wanted.tool.EffectFor(wanted.arguments) == tools.Read
 	if args.Data {
 		result.Data = output
 	}

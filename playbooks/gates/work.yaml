@@ -16,8 +16,9 @@ vars:
   gates: ${{ inputs.settings.gates }}
 # A playbook whose name is an expression is loaded only when it is used.
 states:
+  # A file that the user would not let it write is not asked for again.
   promised:
-    if: inputs.finishing && "promised" in vars.gates && none(inputs.calls, .refused)
+    if: inputs.finishing && "promised" in vars.gates && none(inputs.calls, .refused && !.reads)
     tool: promised_files
     with:
       task: ${{ inputs.task }}
