@@ -28,6 +28,8 @@ type Config struct {
 	AllowHosts  []string                  `json:"allow_hosts,omitempty"`
 	MCPServers  value.Map                 `json:"mcpServers,omitempty"`
 	Mail        system.MailServer         `json:"mail,omitzero"`
+	Launcher    Launcher                  `json:"launcher,omitzero"`
+	Tray        Tray                      `json:"tray,omitzero"`
 }
 
 func (c Config) hosts() []string { return c.AllowHosts }
@@ -97,6 +99,11 @@ func parse[T any](path, content string) (config T, err error) {
 	}
 	if listing, ok := any(config).(interface{ hosts() []string }); ok && err == nil {
 		if _, err = network.ParseHosts(listing.hosts()); err != nil {
+			err = fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	if user, ok := any(config).(Config); ok && err == nil {
+		if err = user.Launcher.check(); err != nil {
 			err = fmt.Errorf("%s: %w", path, err)
 		}
 	}

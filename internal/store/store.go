@@ -35,6 +35,7 @@ var migrations = []string{`
 		run TEXT, model TEXT, gate TEXT, checked INTEGER NOT NULL, found INTEGER NOT NULL, fixed INTEGER NOT NULL,
 		turns INTEGER NOT NULL, tokens INTEGER NOT NULL, cost REAL NOT NULL, PRIMARY KEY (run, model, gate)
 	) WITHOUT ROWID;`,
+	launcherTables,
 }
 
 // Store is the database. It is safe for concurrent use, by several processes too.
