@@ -50,7 +50,7 @@ func check(book *Playbook, library *Library) {
 	place{checker: c, phase: inItem}.settings(book.Settings)
 	c.rules()
 	for _, trigger := range book.Triggers {
-		start.arguments(trigger.With, book.Inputs, "input", nil)
+		place{checker: c, phase: atTrigger}.arguments(trigger.With, book.Inputs, "input", nil)
 	}
 	for _, m := range machines {
 		c.machine(m)

@@ -29,6 +29,7 @@ func Schema(tools map[string]*value.Type) value.Map {
 		"limits":      shapeOf(value.TypeFor[Limits]()),
 		"triggers": listOrOne(closed(object(
 			"schedule", scalar, "watch", scalar, "webhook", scalar, "hotkey", scalar, "timezone", scalar, "with", object("type", "object"),
+			"missed", MissedType().Schema(), "overlap", OverlapType().Schema(),
 		))),
 		"states": ref("machine"), "finally": ref("machine"), "parallel": ref("machine"),
 		"vars": object("type", "object"), "env": object("type", "object"), "set": object("type", "object"),

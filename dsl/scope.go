@@ -42,7 +42,7 @@ var runType = sync.OnceValue(func() *value.Type {
 type phase int
 
 const (
-	beforeItems  phase = iota // for_each and concurrency; at the start, vars and triggers
+	beforeItems  phase = iota // for_each and concurrency; at the start, vars
 	inItem                    // if, the action and its settings
 	afterAction               // verify
 	afterFailure              // retry's if
@@ -103,6 +103,8 @@ func (s scope) Type(name string, use expression.Use) (*value.Type, error) {
 		}
 	}
 	switch {
+	case s.phase == atTrigger && name != "trigger" && slices.Contains(commonNames, name):
+		return nil, errNoRunYet(name)
 	case name == "inputs":
 		return s.book.Inputs, nil
 	case name == "run":
@@ -162,6 +164,8 @@ func (s scope) visibleStates() []string {
 
 func (s scope) EntryType(table, key string, use expression.Use) (*value.Type, error) {
 	switch {
+	case s.phase == atTrigger && (table == "states" || table == "vars"):
+		return nil, errNoRunYet(table)
 	case table == "states":
 		return s.stateEntry(key, use)
 	case table != "vars":

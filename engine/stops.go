@@ -52,12 +52,16 @@ func catchable(err error) *Failure {
 	return nil
 }
 
-// Parked stops a run that cannot go on without a person.
+// Parked stops a run that cannot go on without a person, or before a time.
 type Parked struct {
 	Questions []Question `json:"questions,omitempty"`
 	Doubts    []Doubt    `json:"doubts,omitempty"`
 	Paused    bool       `json:"paused,omitempty"`
+	Until     time.Time  `json:"until,omitzero"` // when the first timer, or a question's time limit, ends
 }
+
+// NeedsPerson reports whether more than time holds the run back.
+func (p Parked) NeedsPerson() bool { return p.Paused || len(p.Questions)+len(p.Doubts) > 0 }
 
 // Doubt is a step that started to change the world, and has no result.
 type Doubt struct {
@@ -96,6 +100,9 @@ func gather(stops []error) error {
 			}
 			parked.Questions, parked.Doubts = append(parked.Questions, stop.Questions...), append(parked.Doubts, stop.Doubts...)
 			parked.Paused = parked.Paused || stop.Paused
+			if !stop.Until.IsZero() && (parked.Until.IsZero() || stop.Until.Before(parked.Until)) {
+				parked.Until = stop.Until
+			}
 		case *interrupted:
 			if cut == nil {
 				cut = &interrupted{state: stop.state}

@@ -83,6 +83,11 @@ func summarize(records []journal.Record, held bool) (Detail, error) {
 		run.Note = "paused"
 	case len(result.Waits.Doubts) > 0:
 		run.Note = result.Waits.Doubts[0].State + " is in doubt"
+	case !result.Waits.Until.IsZero():
+		run.Note = "until " + result.Waits.Until.Local().Format("2006-01-02 15:04")
+	}
+	if !result.Waits.Paused {
+		run.Wake = result.Waits.Until
 	}
 	run.Note = value.Shorten(run.Note, 200)
 	return Detail{Run: run, Inputs: h.Inputs, Result: result}, err

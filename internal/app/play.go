@@ -22,6 +22,7 @@ type Audience struct {
 	Watch  func(event.Event)
 	Prompt Prompt
 	Abort  context.Context // ends even the cleaning up that follows a cancellation
+	Keeper *Keeper         // set in a daemon
 }
 
 // Report is how a session of a run ended.
@@ -220,7 +221,8 @@ func (s *Session) perform(ctx context.Context, history *local.History, how Resum
 	}
 	s.host = local.New(s.writer, history, options)
 	s.objects = s.host
-	_ = s.record(journal.Session, opening{s.options, how.Reload}) // a failure sticks
+	defer s.keptBy(audience.Keeper)()
+	_ = s.record(journal.Session, opening{s.options, how.Reload, audience.Keeper != nil}) // a failure sticks
 	if err := cmp.Or(s.saveSources(), s.recordFunctions(), s.writer.Flush(), s.app.markChanged(s.header.ID)); err != nil {
 		return report, err
 	}

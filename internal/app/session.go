@@ -57,6 +57,7 @@ type header struct {
 type opening struct {
 	Options Options `json:"options"`
 	Reload  bool    `json:"reload,omitempty"` // the sources before it no longer count
+	Kept    bool    `json:"kept,omitempty"`   // by a daemon, which goes on with it after a crash
 }
 
 // recordedSource is the payload of a source record.

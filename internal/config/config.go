@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"time"
 
 	"ax/dsl"
 	"ax/dsl/source"
@@ -28,6 +29,7 @@ type Config struct {
 	AllowHosts  []string                  `json:"allow_hosts,omitempty"`
 	MCPServers  value.Map                 `json:"mcpServers,omitempty"`
 	Mail        system.MailServer         `json:"mail,omitzero"`
+	Retention   time.Duration             `json:"retention,omitempty"` // how long the daemon keeps a run; for ever by default
 	Launcher    Launcher                  `json:"launcher,omitzero"`
 	Tray        Tray                      `json:"tray,omitzero"`
 }

@@ -40,9 +40,12 @@ func (c *clock) elapsed() time.Duration {
 	return time.Since(c.opened) - c.idle
 }
 
+// timeLimited marks a context that has a limit on its running time.
+type timeLimited struct{}
+
 // WithTimeout implements [engine.Host].
 func (h *Host) WithTimeout(ctx context.Context, d time.Duration, cause error) (context.Context, func()) {
-	ctx, cancel := context.WithCancelCause(ctx)
+	ctx, cancel := context.WithCancelCause(context.WithValue(ctx, timeLimited{}, true))
 	if d <= 0 {
 		cancel(cause)
 	}

@@ -63,6 +63,12 @@ type Host struct {
 	crowd   crowd
 	paused  atomic.Bool
 
+	// MayDoze, if set before the run starts, says whether it may park for a long wait, as a daemon will wake it.
+	MayDoze    func() bool
+	dozesUntil atomic.Pointer[time.Time]
+	suspending sync.Once
+	suspended  chan struct{}
+
 	mutex   sync.Mutex
 	started map[string]time.Time       // the states under way
 	waiting map[string]chan<- struct{} // the questions that branches wait on
@@ -78,7 +84,7 @@ func New(writer *journal.Writer, history *History, options Options) *Host {
 	return &Host{
 		Options: options, journal: writer, history: history,
 		clock: clock{opened: time.Now()}, crowd: crowd{active: 1, parked: make(chan struct{})},
-		started: map[string]time.Time{}, waiting: map[string]chan<- struct{}{},
+		started: map[string]time.Time{}, waiting: map[string]chan<- struct{}{}, suspended: make(chan struct{}),
 	}
 }
 
@@ -122,6 +128,9 @@ func (h *Host) goLive(ctx context.Context) error {
 	}
 	if h.paused.Load() && ctx.Err() == nil {
 		return &engine.Parked{Paused: true}
+	}
+	if err := h.held(); err != nil && ctx.Err() == nil && h.Frontier == nil {
+		return err
 	}
 	if h.Frontier != nil {
 		h.Frontier()

@@ -13,28 +13,71 @@ import (
 	"ax/internal/journal"
 )
 
-// longSleep is the remaining time from which a timer no longer keeps a process whose other branches wait for a person.
+// longSleep is the remaining time from which a timer need not keep a process.
 const longSleep = time.Minute
 
-// crowd counts the branches that are at work, to park the run when none is and a person is needed.
+// crowd counts the branches that are at work, to park the run when none is, and either a person is needed or all may doze.
 type crowd struct {
 	mutex   sync.Mutex
 	active  int
 	needing int // branches that need a person
+	dozing  int // branches in a long wait, from which a daemon would wake the run
+	wakeful int // branches in a long wait that needs this process
 	parked  chan struct{}
+}
+
+func (c *crowd) hasParked() bool {
+	select {
+	case <-c.parked:
+		return true
+	default:
+		return false
+	}
 }
 
 func (c *crowd) change(active, needing int) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.active, c.needing = c.active+active, c.needing+needing
-	select {
-	case <-c.parked:
-	default:
-		if c.active == 0 && c.needing > 0 {
-			close(c.parked)
-		}
+	if c.active == 0 && (c.needing > 0 || c.dozing > 0 && c.wakeful == 0) && !c.hasParked() {
+		close(c.parked)
 	}
+}
+
+// rest takes a branch off work for a long wait, until rise is called.
+func (c *crowd) rest(mayDoze bool) (rise func()) {
+	count := &c.wakeful
+	if mayDoze {
+		count = &c.dozing
+	}
+	add := func(n int) {
+		c.mutex.Lock()
+		*count += n
+		c.mutex.Unlock()
+		c.change(-n, 0)
+	}
+	add(1)
+	return func() { add(-1) }
+}
+
+// Suspend parks the run as soon as the effects under way have finished, to go on as soon as a daemon can take it.
+func (h *Host) Suspend() {
+	h.suspending.Do(func() { close(h.suspended) })
+	h.crowd.needPerson()
+}
+
+// held stops what is not on record, once the run is parking for a time.
+func (h *Host) held() error {
+	select {
+	case <-h.suspended:
+		return &engine.Parked{Until: time.Now()}
+	default:
+	}
+	// A worker that leaves an item's wait must not start the next item before that wait is over.
+	if until := h.dozesUntil.Load(); until != nil {
+		return &engine.Parked{Until: *until}
+	}
+	return nil
 }
 
 func (c *crowd) needPerson() { c.change(0, 1) }
@@ -76,15 +119,18 @@ func (h *Host) Sleep(ctx context.Context, key string, d time.Duration) error {
 	var parked <-chan struct{}
 	if time.Until(until) > longSleep {
 		parked = h.crowd.parked
-		h.crowd.change(-1, 0)
-		defer h.crowd.change(1, 0)
+		// A time limit counts only while a process has the run.
+		defer h.crowd.rest(h.MayDoze != nil && ctx.Value(timeLimited{}) == nil && h.MayDoze())()
 	}
 	// The wall clock is looked at again and again, since timers stand still while a laptop sleeps.
 	for until = until.Round(0); time.Now().Before(until); {
 		select {
 		case <-time.After(min(time.Until(until), 10*time.Second)):
 		case <-parked:
-			return &engine.Parked{Paused: h.paused.Load()}
+			h.dozesUntil.CompareAndSwap(nil, &until)
+			return &engine.Parked{Paused: h.paused.Load(), Until: until}
+		case <-h.suspended:
+			return &engine.Parked{Until: until}
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -134,7 +180,11 @@ func (h *Host) Ask(ctx context.Context, q engine.Question) (engine.Outcome, erro
 	case ctx.Err() != nil:
 		return outcome, ctx.Err()
 	}
-	return outcome, &engine.Parked{Questions: []engine.Question{q}}
+	parked := &engine.Parked{Questions: []engine.Question{q}}
+	if q.Timeout > 0 {
+		parked.Until = asked.Add(q.Timeout).Round(0)
+	}
+	return outcome, parked
 }
 
 // pose records a question, and returns when it was first asked.

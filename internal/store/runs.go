@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+	"errors"
 	"time"
 )
 
@@ -14,6 +15,7 @@ type Run struct {
 	Started   time.Time     `json:"started"`
 	Elapsed   time.Duration `json:"elapsed"`
 	Note      string        `json:"note,omitempty"` // the error, or what it waits for
+	Wake      time.Time     `json:"-"`              // when a parked run is to go on by itself
 	Tallies   []Tally       `json:"-"`
 }
 
@@ -24,7 +26,7 @@ func (s *Store) PutRuns(runs []Run) error {
 			_, err := tx.Exec("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?)",
 				r.ID, r.Playbook, r.Workspace, r.Status, r.Started.UnixNano(), r.Elapsed, r.Note)
 			if err == nil {
-				err = putTallies(tx, r.ID, r.Tallies)
+				err = errors.Join(putTallies(tx, r.ID, r.Tallies), putWake(tx, r))
 			}
 			if err != nil {
 				return err

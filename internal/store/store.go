@@ -36,6 +36,7 @@ var migrations = []string{`
 		turns INTEGER NOT NULL, tokens INTEGER NOT NULL, cost REAL NOT NULL, PRIMARY KEY (run, model, gate)
 	) WITHOUT ROWID;`,
 	launcherTables,
+	scheduleTables,
 }
 
 // Store is the database. It is safe for concurrent use, by several processes too.

@@ -21,6 +21,8 @@ type Request struct {
 	Inputs    value.Map
 	Options   app.Options
 	Origin    app.Origin
+	// Prepare, if set, gives the inputs once the playbook is loaded.
+	Prepare func(*app.Session) (value.Map, error)
 }
 
 // Notice is something that happened to a run of this process. Event and Report are nil when it has just begun.
@@ -37,15 +39,26 @@ type Hub struct {
 	App *app.App
 
 	mutex     sync.Mutex
-	running   map[string]bool
+	running   map[string]int // sessions: the next may open before the last has been counted out
 	listeners map[*func(Notice)]bool
+	keeper    *app.Keeper
 	closed    bool
 	sessions  sync.WaitGroup
 }
 
+// ErrClosed refuses a run while the process is ending.
+var ErrClosed = errors.New("ax is shutting down")
+
 // New makes a hub.
 func New(a *app.App) *Hub {
-	return &Hub{App: a, running: map[string]bool{}, listeners: map[*func(Notice)]bool{}}
+	return &Hub{App: a, running: map[string]int{}, listeners: map[*func(Notice)]bool{}}
+}
+
+// SetKeeper puts the runs that start from now on in a daemon's hands, or with nil in nobody's.
+func (h *Hub) SetKeeper(keeper *app.Keeper) {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	h.keeper = keeper
 }
 
 // Listen tells hear of every run until stop is called. It is called from the runs' goroutines, and must not block.
@@ -83,6 +96,11 @@ func (h *Hub) Play(request Request) (string, error) {
 		session.Origin = request.Origin
 		if err := session.Load(request.Ref); err != nil {
 			return app.Report{}, err
+		}
+		if request.Prepare != nil {
+			if request.Inputs, err = request.Prepare(session); err != nil {
+				return app.Report{}, err
+			}
 		}
 		return session.Play(ctx, request.Inputs, audience)
 	})
@@ -143,9 +161,10 @@ func (h *Hub) start(session func(context.Context, app.Audience) (app.Report, err
 	h.mutex.Lock()
 	if h.closed {
 		h.mutex.Unlock()
-		return "", errors.New("ax is shutting down")
+		return "", ErrClosed
 	}
 	h.sessions.Add(1)
+	keeper := h.keeper
 	h.mutex.Unlock()
 
 	type beginning struct {
@@ -157,9 +176,10 @@ func (h *Hub) start(session func(context.Context, app.Audience) (app.Report, err
 		defer h.sessions.Done()
 		var run Notice
 		report, err := guarded(session, app.Audience{
+			Keeper: keeper,
 			Opened: func(id, playbook string) {
 				run = Notice{Run: id, Playbook: playbook}
-				h.mark(id, true)
+				h.count(id, 1)
 				h.tell(run)
 				began <- beginning{id: id}
 			},
@@ -169,7 +189,7 @@ func (h *Hub) start(session func(context.Context, app.Audience) (app.Report, err
 			began <- beginning{report.Run, err}
 			return
 		}
-		h.mark(run.Run, false)
+		h.count(run.Run, -1)
 		h.tell(Notice{Run: run.Run, Playbook: run.Playbook, Report: &report, Err: err})
 	}()
 	b := <-began
@@ -186,10 +206,10 @@ func guarded(session func(context.Context, app.Audience) (app.Report, error), au
 	return session(context.Background(), audience)
 }
 
-func (h *Hub) mark(id string, running bool) {
+func (h *Hub) count(id string, change int) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	if h.running[id] = true; !running {
+	if h.running[id] += change; h.running[id] == 0 {
 		delete(h.running, id)
 	}
 }

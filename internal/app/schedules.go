@@ -1,0 +1,365 @@
+package app
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"ax/dsl"
+	"ax/dsl/value"
+	"ax/internal/journal"
+	"ax/internal/schedule"
+	"ax/internal/store"
+	"ax/internal/suggest"
+)
+
+// Plan is a playbook to schedule. Without Cron, it starts by its own triggers, as they are at any time.
+type Plan struct {
+	Ref       string    `json:"ref"`
+	Workspace string    `json:"workspace"`
+	Inputs    value.Map `json:"inputs"`
+	Options   Options   `json:"options"`
+	Cron      string    `json:"cron,omitempty"`
+	// These take the place of the triggers' own.
+	Timezone string `json:"timezone,omitempty"`
+	Missed   string `json:"missed,omitempty"`
+	Overlap  string `json:"overlap,omitempty"`
+}
+
+// Definition is one trigger of a plan, as the playbook had it when it was last read.
+type Definition struct {
+	Plan     Plan   `json:"plan"`
+	Playbook string `json:"playbook"` // its name
+	Kind     string `json:"kind"`     // schedule, watch, webhook or hotkey
+	Spec     string `json:"spec"`     // the cron line, path pattern, name or key
+	Timezone string `json:"timezone,omitempty"`
+	Missed   string `json:"missed"`
+	Overlap  string `json:"overlap"`
+	Position int    `json:"position"` // among the playbook's triggers
+	File     string `json:"file"`     // the playbook's
+	Stamp    string `json:"stamp"`    // changes with File
+}
+
+// Schedule is a definition, and how it stands.
+type Schedule struct {
+	ID string `json:"id"`
+	Definition
+	Paused  bool        `json:"paused"`
+	Problem string      `json:"problem,omitempty"` // why it cannot fire
+	Next    []time.Time `json:"next"`
+	Last    *store.Run  `json:"last,omitempty"`
+	Skipped int         `json:"skipped,omitempty"` // firings since the last run
+
+	Row store.Schedule `json:"-"`
+}
+
+// shownTimes is how many of a schedule's next times are worked out.
+const shownTimes = 3
+
+func stampOf(file string) string {
+	if strings.HasPrefix(file, builtinPrefix) {
+		return ""
+	}
+	info, err := os.Stat(file)
+	if err != nil {
+		return "missing"
+	}
+	return fmt.Sprint(schedule.VersionOf(info))
+}
+
+// id is the same for a plan that is added again, which then takes the place of the earlier one.
+func (p Plan) id(file string) string {
+	inputs := map[string]any{}
+	for name, v := range p.Inputs.All() {
+		inputs[name] = v
+	}
+	return journal.Hash(value.Encode(nil, []any{file, p.Workspace, value.From(inputs), p.Cron, p.Timezone}))[:16]
+}
+
+func (p Plan) triggers(book *dsl.Playbook) []dsl.Trigger {
+	if p.Cron != "" {
+		return []dsl.Trigger{{Kind: dsl.OnSchedule, Spec: p.Cron}}
+	}
+	return book.Triggers
+}
+
+// define reads a plan's playbook, and refuses one that could not run with nobody there.
+func (a *App) define(plan Plan) ([]Definition, error) {
+	for _, choice := range []struct {
+		name, given string
+		allowed     *value.Type
+	}{{"missed", plan.Missed, dsl.MissedType()}, {"overlap", plan.Overlap, dsl.OverlapType()}} {
+		if choice.given != "" && !slices.Contains(choice.allowed.Choices(), choice.given) {
+			return nil, invalidf("%s: %q is not one of: %s", choice.name, choice.given, strings.Join(choice.allowed.Choices(), ", "))
+		}
+	}
+	s, err := a.Open(plan.Workspace, plan.Options)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	began := time.Now()
+	if err := s.Load(plan.Ref); err != nil {
+		return nil, err
+	}
+	book := s.Playbook
+	stamp := stampOf(book.ID)
+	if info, err := os.Stat(book.ID); err == nil && !info.ModTime().Before(began) && !info.ModTime().After(time.Now()) {
+		stamp = "changed while it was read"
+	}
+	if !value.Equal(s.secrets.Mask(plan.Inputs), plan.Inputs) {
+		return nil, invalidf("an input holds a stored secret, which a schedule would keep as plain text: write ${{ secrets.NAME }} in the playbook instead")
+	}
+	var definitions []Definition
+	for i, t := range plan.triggers(book) {
+		d := Definition{
+			Plan: plan, Playbook: book.Name, Kind: t.Kind, Spec: t.Spec, Position: i, File: book.ID, Stamp: stamp,
+			Missed: cmp.Or(plan.Missed, t.Missed, dsl.MissedOnce), Overlap: cmp.Or(plan.Overlap, t.Overlap),
+		}
+		if t.Kind == dsl.OnSchedule {
+			d.Timezone, d.Overlap = cmp.Or(plan.Timezone, t.Timezone), cmp.Or(d.Overlap, dsl.OverlapSkip)
+			if _, err := schedule.Parse(d.Spec, d.Timezone); err != nil {
+				return nil, Invalid(err)
+			}
+		}
+		d.Overlap = cmp.Or(d.Overlap, dsl.OverlapQueue) // a file or a request that is skipped is lost
+		if err := s.checkUnattended(d, t); err != nil {
+			return nil, invalidf("%s cannot run unattended: %v", book.Name, err)
+		}
+		definitions = append(definitions, d)
+	}
+	if len(definitions) == 0 {
+		return nil, invalidf("%s has no triggers: add one to it, or give a time, as in --cron \"0 9 * * MON-FRI\"", book.Name)
+	}
+	return definitions, nil
+}
+
+// AddSchedules stores a plan, and returns a schedule for each of its triggers.
+func (a *App) AddSchedules(plan Plan) ([]Schedule, error) {
+	db, err := a.Store()
+	if err != nil {
+		return nil, err
+	}
+	if plan.Workspace, err = Workspace(plan.Workspace); err != nil {
+		return nil, err
+	}
+	definitions, err := a.define(plan)
+	if err != nil {
+		return nil, err
+	}
+	present, err := presentFiles(definitions)
+	if err != nil {
+		return nil, Invalid(err)
+	}
+	var rows []store.Schedule
+	err = db.RevisePlan(plan.id(definitions[0].File), func(before []store.Schedule) (_ []store.Schedule, err error) {
+		rows, err = reconcile(slices.DeleteFunc(slices.Clone(before), func(r store.Schedule) bool { return r.Removed }), definitions, present)
+		return rows, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	schedules, err := readSchedules(rows)
+	return schedules, errors.Join(err, a.describe(schedules))
+}
+
+// presentFiles lists, for each watch, the files that are there before it begins.
+func presentFiles(definitions []Definition) (present []map[string]store.File, failed error) {
+	present = make([]map[string]store.File, len(definitions))
+	for i, d := range definitions {
+		if d.Kind == dsl.OnWatch {
+			files, err := schedule.NewPattern(d.Plan.Workspace, d.Spec).Scan()
+			present[i], failed = map[string]store.File{}, cmp.Or(failed, err)
+			for name, version := range files {
+				present[i][name] = store.File(version)
+			}
+		}
+	}
+	return present, failed
+}
+
+// reconcile gives each definition the row that it had, or else that of a trigger of its kind that has been edited.
+func reconcile(rows []store.Schedule, definitions []Definition, present []map[string]store.File) ([]store.Schedule, error) {
+	before, err := readSchedules(rows)
+	allPaused := len(rows) > 0 && !slices.ContainsFunc(rows, func(r store.Schedule) bool { return !r.Paused && !r.Removed })
+	after := make([]store.Schedule, len(definitions))
+	for _, exactly := range []bool{true, false} {
+		for i, d := range definitions {
+			at := slices.IndexFunc(before, func(old Schedule) bool {
+				return old.Kind == d.Kind && (old.Spec == d.Spec && old.Timezone == d.Timezone || !exactly && !old.Row.Removed)
+			})
+			switch row := &after[i]; {
+			case row.ID != "", at < 0 && exactly:
+				continue
+			case at < 0:
+				row.ID, row.Paused = strings.ToLower(rand.Text()[:8]), allPaused
+			default:
+				*row, before = before[at].Row, slices.Delete(before, at, at+1)
+			}
+			if after[i].Definition, after[i].Problem = value.Encode(nil, d), ""; !exactly {
+				after[i].Since, after[i].Seen = time.Now().Truncate(time.Second), present[i]
+			}
+		}
+	}
+	return after, err
+}
+
+func readSchedules(rows []store.Schedule) ([]Schedule, error) {
+	schedules := make([]Schedule, len(rows))
+	for i, row := range rows {
+		schedules[i] = Schedule{ID: row.ID, Paused: row.Paused, Problem: row.Problem, Skipped: row.Skipped, Row: row}
+		decoded, err := value.Decode(row.Definition)
+		if err = cmp.Or(err, value.Into(decoded, &schedules[i].Definition)); err != nil {
+			return nil, fmt.Errorf("schedule %s: %w", row.ID, err)
+		}
+	}
+	return schedules, nil
+}
+
+// StoredSchedules lists the schedules as they were last stored, without their next times and last runs.
+func (a *App) StoredSchedules() ([]Schedule, error) {
+	db, err := a.Store()
+	if err != nil {
+		return nil, err
+	}
+	rows, err := db.Schedules()
+	if err != nil {
+		return nil, err
+	}
+	return readSchedules(rows)
+}
+
+// Schedules lists the schedules, as their playbooks now have them.
+func (a *App) Schedules() ([]Schedule, error) {
+	schedules, err := a.StoredSchedules()
+	if err != nil {
+		return nil, err
+	}
+	changed, err := a.RefreshSchedules(schedules, false)
+	if changed && err == nil {
+		schedules, err = a.StoredSchedules()
+	}
+	return schedules, errors.Join(err, a.describe(schedules))
+}
+
+func (a *App) describe(schedules []Schedule) error {
+	db, err := a.indexed()
+	for i := 0; i < len(schedules) && err == nil; i++ {
+		s := &schedules[i]
+		if s.Kind == dsl.OnSchedule && !s.Paused {
+			if timetable, err := schedule.Parse(s.Spec, s.Timezone); err == nil {
+				s.Next = timetable.Upcoming(s.Row.Since, time.Now(), shownTimes)
+			}
+		}
+		if s.Row.LastRun != "" {
+			s.Last, err = db.Run(s.Row.LastRun)
+		}
+	}
+	return err
+}
+
+// RefreshSchedules reads again the playbooks that have been edited and, with retry, those that had a problem.
+// One that is broken keeps its schedules, with the problem noted.
+func (a *App) RefreshSchedules(schedules []Schedule, retry bool) (changed bool, err error) {
+	stamps, done := map[string]string{}, map[string]bool{}
+	for i := range schedules {
+		s := &schedules[i]
+		stamp, known := stamps[s.File]
+		if !known {
+			stamp = stampOf(s.File)
+			stamps[s.File] = stamp
+		}
+		if (stamp != s.Stamp || retry && s.Problem != "") && !done[s.Row.Plan] {
+			changed, done[s.Row.Plan] = true, true
+			err = errors.Join(err, a.refresh(s, stamp))
+		}
+	}
+	return changed, err
+}
+
+func (a *App) refresh(s *Schedule, stamp string) error {
+	db, err := a.Store()
+	if err != nil {
+		return err
+	}
+	definitions, problem := a.define(s.Plan)
+	present, _ := presentFiles(definitions) // the watch itself reports a folder that it cannot read
+	return db.RevisePlan(s.Row.Plan, func(rows []store.Schedule) ([]store.Schedule, error) {
+		stored, err := readSchedules(rows)
+		switch {
+		case err != nil, len(rows) == 0, !slices.Equal(value.Encode(nil, stored[0].Plan), value.Encode(nil, s.Plan)): // removed or added anew meanwhile
+			return rows, err
+		case problem == nil:
+			return reconcile(rows, definitions, present)
+		}
+		text := a.Masked(problem.Error())
+		for i, old := range stored {
+			old.Stamp = stamp
+			rows[i].Definition, rows[i].Problem, rows[i].Told = value.Encode(nil, old.Definition), text, old.Row.Told && old.Problem == text
+		}
+		return rows, nil
+	})
+}
+
+// FindSchedules resolves what a user typed: the start of one schedule's id, or the name of a playbook that is in one plan.
+func (a *App) FindSchedules(name string) ([]Schedule, error) {
+	schedules, err := a.StoredSchedules()
+	var named, prefixed []Schedule
+	var names []string
+	for _, s := range schedules {
+		switch names = append(names, s.ID, s.Playbook); {
+		case s.ID == name:
+			return []Schedule{s}, nil
+		case s.Playbook == name, s.Plan.Ref == name:
+			named = append(named, s)
+		case len(name) >= 4 && strings.HasPrefix(s.ID, name):
+			prefixed = append(prefixed, s)
+		}
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case len(named) == 0 && len(prefixed) == 0:
+		return nil, invalidf("no schedule is called %q%s: ax schedule list shows them", name, suggest.Hint(name, names))
+	case len(named) == 0 && len(prefixed) == 1:
+		return prefixed, nil
+	case len(named) == 0, slices.ContainsFunc(named, func(s Schedule) bool { return s.Row.Plan != named[0].Row.Plan }):
+		return nil, invalidf("%q fits several schedules: give the id that ax schedule list shows", name)
+	}
+	return named, nil
+}
+
+// RemoveSchedules ends what [App.FindSchedules] finds. A run that has begun goes on.
+func (a *App) RemoveSchedules(name string) error {
+	return a.eachSchedule(name, (*store.Store).RemoveSchedule)
+}
+
+// PauseSchedules pauses or resumes what [App.FindSchedules] finds or, with no name, all.
+func (a *App) PauseSchedules(name string, paused bool) error {
+	pause := func(db *store.Store, id string) error { return db.PauseSchedules(id, paused, time.Now()) }
+	if name != "" {
+		return a.eachSchedule(name, pause)
+	}
+	db, err := a.Store()
+	if err != nil {
+		return err
+	}
+	return pause(db, "")
+}
+
+func (a *App) eachSchedule(name string, do func(db *store.Store, id string) error) error {
+	db, err := a.Store()
+	if err != nil {
+		return err
+	}
+	found, err := a.FindSchedules(name)
+	for _, s := range found {
+		err = errors.Join(err, do(db, s.ID))
+	}
+	return err
+}

@@ -1,0 +1,111 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"ax/dsl/value"
+	"ax/internal/journal"
+	"ax/internal/undo"
+	"ax/tools"
+)
+
+// Keeper is a daemon's part in a run. It wakes a run that parks, so a long wait need not hold a process.
+type Keeper struct {
+	Leaving context.Context // once it ends, the run parks after the steps under way, to go on at the next start
+}
+
+// keptBy puts the session in a keeper's hands until release is called.
+func (s *Session) keptBy(keeper *Keeper) (release func() bool) {
+	if keeper == nil {
+		return func() bool { return false }
+	}
+	s.host.MayDoze = func() bool { return !s.hasBackgroundProcess() }
+	return context.AfterFunc(keeper.Leaving, s.host.Suspend)
+}
+
+// hasBackgroundProcess reports whether parking would end a program that later steps count on.
+func (s *Session) hasBackgroundProcess() bool {
+	listed, _ := s.Registry["process_list"].Run(context.Background(), &tools.Call{Dir: s.header.Workspace}, value.Map{})
+	result, _ := listed.(value.Map)
+	return slices.ContainsFunc(value.Field[[]any](result, "processes"), func(process any) bool { return value.Field[bool](process.(value.Map), "running") })
+}
+
+// Due lists the parked runs whose timer, or whose question's time limit, has come.
+func (a *App) Due(now time.Time) ([]string, error) {
+	db, err := a.Store()
+	if err != nil {
+		return nil, err
+	}
+	marks, _ := os.ReadDir(a.changedFolder()) // there is none until the first run
+	// A run at work is not due, and reading its journal every second would cost more and more.
+	marks = slices.DeleteFunc(marks, func(mark fs.DirEntry) bool {
+		held, _ := a.isHeld(mark.Name())
+		return held
+	})
+	for batch := range slices.Chunk(marks, 200) {
+		if err := a.index(db, batch, nil); err != nil {
+			return nil, err
+		}
+	}
+	return db.Due(now)
+}
+
+// Standing is what a daemon needs to know of a run.
+type Standing struct {
+	Detail
+	Trigger value.Map
+	Kept    bool // its last session was in a daemon
+	Stalls  int  // how many of its last sessions died without finishing a step
+	Spawned bool // it has started a program
+	Written func() ([]string, error)
+}
+
+// ErrNotBegun means that a run has recorded nothing.
+var ErrNotBegun = errors.New("the run has not begun")
+
+// Standing reads one run.
+func (a *App) Standing(id string) (Standing, error) {
+	held, _ := a.isHeld(id) // reading tells what is wrong
+	records, err := journal.Read(a.runFolder(id))
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(records) == 0 {
+		return Standing{}, ErrNotBegun
+	} else if err != nil {
+		return Standing{}, err
+	}
+	detail, err := summarize(records, held)
+	h, _ := readHeader(records)
+	standing := Standing{Detail: detail, Trigger: h.Trigger, Written: func() ([]string, error) {
+		ledger, err := undo.Read(a.runFolder(id), records, a.Secrets().Cipher)
+		if err != nil {
+			return nil, err
+		}
+		return ledger.Written(), nil
+	}}
+	for i := 0; i < len(records) && err == nil; i++ {
+		switch r := &records[i]; r.Kind {
+		case journal.Session:
+			var session opening
+			err = r.Into(&session)
+			standing.Kept, standing.Stalls = session.Kept, standing.Stalls+1
+		case journal.Result, journal.End, journal.Timer: // a run may well sit out several restarts in one short wait
+			standing.Stalls = 0
+		case journal.Process:
+			standing.Spawned = true
+		}
+	}
+	return standing, err
+}
+
+// ClearUnbegun removes what a crash left of a run that had recorded nothing, so that its id can be played.
+func (a *App) ClearUnbegun(id string) error {
+	if _, err := a.Standing(id); !errors.Is(err, ErrNotBegun) || !filepath.IsLocal(id) {
+		return err
+	}
+	return os.RemoveAll(a.runFolder(id))
+}
