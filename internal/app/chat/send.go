@@ -32,7 +32,12 @@ type question struct {
 
 // Send takes a line from the user, and returns at once. The line is a slash command, or else
 // the answer to the open question, words that steer the run under way, or a new message.
-func (c *Chat) Send(line string) error {
+func (c *Chat) Send(line string) error { return c.send(line, true) }
+
+// Tell is [Chat.Send] for a line that must not be taken for an answer, as a question may have come while it was typed.
+func (c *Chat) Tell(line string) error { return c.send(line, false) }
+
+func (c *Chat) send(line string, mayAnswer bool) error {
 	if len(line) > longestLine {
 		return app.Invalid(fmt.Errorf("the message is over %d MB: put it in a file, and name that", longestLine>>20))
 	}
@@ -41,7 +46,7 @@ func (c *Chat) Send(line string) error {
 	switch name, rest, isCommand := cutCommand(line); {
 	case isCommand:
 		return c.command(name, rest)
-	case state.Status == Asking:
+	case state.Status == Asking && mayAnswer:
 		return c.Answer(-1, line)
 	case line == "" && state.Status == Paused:
 		return c.start("", func(ctx context.Context) error { return c.resume(ctx, app.Resumption{}) })
