@@ -23,6 +23,7 @@ type Launcher struct {
 	Opacity        int               `json:"opacity,omitempty"` // percent
 	Theme          string            `json:"theme,omitempty" enum:"system,dark,light,oled,nord,monokai,catppuccin,sepia,custom"`
 	Colors         map[string]string `json:"colors,omitempty"` // of the custom theme
+	Language       string            `json:"language,omitempty" enum:"system,en,ko"`
 	Widgets        []string          `json:"widgets,omitempty" enum:"performance,pomodoro,note,weather,calendar,battery"`
 	SearchEngine   string            `json:"search_engine,omitempty"` // a name, or a URL with {query}
 	Clipboard      Clipboard         `json:"clipboard,omitzero"`
@@ -75,6 +76,7 @@ func (t Tray) WithDefaults() Tray {
 func (l Launcher) WithDefaults() Launcher {
 	l.Hotkey, l.Position, l.Opacity = cmp.Or(l.Hotkey, "Alt+Space"), cmp.Or(l.Position, "center-top"), cmp.Or(l.Opacity, 96)
 	l.Theme, l.SearchEngine = cmp.Or(l.Theme, "system"), cmp.Or(l.SearchEngine, "google")
+	l.Language = cmp.Or(l.Language, "system")
 	l.Clipboard.Items, l.Clipboard.Days = cmp.Or(l.Clipboard.Items, 200), cmp.Or(l.Clipboard.Days, 30)
 	l.Workspace, l.Hotkeys = fromHome(l.Workspace), slices.Clone(l.Hotkeys)
 	for i := range l.Hotkeys {
