@@ -7,12 +7,19 @@ inputs:
   profile: {type: string, optional: true}
   conversation: {type: string, optional: true}
   budget: {type: int, optional: true, description: Given when the conversation has grown past this many tokens}
+  known: {type: string, optional: true, description: What slash commands have found since the last message}
 states:
+  recall:
+    if: inputs.known != nil
+    tool: conversation_add
+    with:
+      conversation: ${{ inputs.conversation }}
+      text: ${{ inputs.known }}
   shorten:
     if: inputs.budget != nil
     playbook: ${{ "condense" }}
     with:
-      conversation: ${{ inputs.conversation }}
+      conversation: ${{ states.recall?.conversation ?? inputs.conversation }}
       budget: ${{ inputs.budget }}
   task:
     agent: ${{ inputs.task }}
@@ -20,5 +27,5 @@ states:
       tab: ${{ inputs.tab }}
       files: ${{ inputs.files }}
       profile: ${{ inputs.profile }}
-      conversation: ${{ states.shorten?.conversation ?? inputs.conversation }}
+      conversation: ${{ states.shorten?.conversation ?? states.recall?.conversation ?? inputs.conversation }}
 outputs: ${{ states.task }}

@@ -5,5 +5,5 @@ import "embed"
 
 // Files holds NAME.yaml for each built-in playbook.
 //
-//go:embed *.yaml tabs gates roles documents
+//go:embed *.yaml commands tabs gates roles documents
 var Files embed.FS

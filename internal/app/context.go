@@ -17,7 +17,7 @@ func (s *Session) addContextTools() {
 	notes := s.app.Memory(s.header.Workspace)
 	guides := workflow.Guides{Home: s.app.Home, Workspace: s.header.Workspace, Trusted: s.TrustedFiles(), Memory: notes}
 	for _, tool := range slices.Concat(
-		[]*tools.Tool{s.cuts.Tool(), s.cuts.CondenseTool(), workflow.SearchTool(s.Registry)},
+		[]*tools.Tool{s.cuts.Tool(), s.cuts.CondenseTool(), model.InformTool(sessionObjects{s}), workflow.SearchTool(s.Registry)},
 		guides.Tools(), workflow.MemoryTools(notes, func() string { return s.header.ID }),
 	) {
 		s.Registry[tool.Name] = tool

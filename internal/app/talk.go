@@ -5,6 +5,7 @@ import (
 
 	"ax/dsl/value"
 	"ax/internal/journal"
+	"ax/internal/model"
 )
 
 // Talk is where a conversation stands after a run, and what the run's model calls used.
@@ -34,7 +35,7 @@ func (a *App) Talk(id string, before Talk) (Talk, error) {
 			return before, err
 		}
 		if r.Kind == journal.Request {
-			if name := fields.Get("name"); name == modelTurn || name == "condense" {
+			if name := fields.Get("name"); name == modelTurn || name == "condense" || name == model.Inform {
 				from[r.Key] = value.Field[string](value.Field[value.Map](fields, "args"), "conversation")
 			}
 			continue
@@ -47,6 +48,9 @@ func (a *App) Talk(id string, before Talk) (Talk, error) {
 			return before, err
 		}
 		talk.Spent, talk.Cost = talk.Spent+result.Usage.Tokens, talk.Cost+result.Usage.Cost
+		if value.Field[string](value.Field[value.Map](fields, "value"), "stretch") != "" {
+			continue // the condenser starts from the same conversation again, with a summary
+		}
 		if next := result.Value; next.Conversation != "" && from[r.Key] == talk.Conversation && !strings.Contains(r.Key, "!finally") {
 			talk.Conversation, talk.Tokens = next.Conversation, next.Tokens
 			if next.Model != "" {
