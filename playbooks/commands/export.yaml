@@ -4,7 +4,7 @@ inputs:
   file: {type: path, optional: true}
   chat_transcript: {type: string, default: ""}
 vars:
-  file: ${{ inputs.file ?? run.started.Format("chat-20060102-150405") + ".md" }}
+  file: ${{ inputs.file ?? (run.started.Format("chat-20060102-150405") + ".md") }}
 states:
   empty:
     if: inputs.chat_transcript == ""

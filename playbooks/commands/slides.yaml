@@ -5,7 +5,7 @@ inputs:
   output: {type: path, optional: true}
   mood: {enum: [modern, professional, creative, elegant, dark, corporate, magazine, dashboard], default: professional}
 vars:
-  output: ${{ inputs.output ?? trimSuffix(inputs.file, "." + last(split(inputs.file, "."))) + ".pptx" }}
+  output: ${{ inputs.output ?? (trimSuffix(inputs.file, "." + last(split(inputs.file, "."))) + ".pptx") }}
 states:
   read:
     tool: document_read

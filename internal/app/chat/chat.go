@@ -40,11 +40,15 @@ type State struct {
 	Options   app.Options `json:"options"`
 	Profile   string      `json:"profile,omitempty"`
 	Status    Status      `json:"status"`
-	Talk      app.Talk    `json:"talk"`             // for the context and cost meter
-	Runs      []string    `json:"runs,omitempty"`   // all of this chat's, oldest first
-	Tasks     []string    `json:"tasks,omitempty"`  // those of Runs that were messages
-	Holder    string      `json:"holder,omitempty"` // the run whose journal has the conversation
-	Turn      *turn       `json:"turn,omitempty"`   // the run that has not ended
+	Talk      app.Talk    `json:"talk"`              // for the context and cost meter
+	Runs      []string    `json:"runs,omitempty"`    // all of this chat's, oldest first
+	Tasks     []string    `json:"tasks,omitempty"`   // those of Runs that were messages
+	Holder    string      `json:"holder,omitempty"`  // the run whose journal has the conversation
+	Turn      *turn       `json:"turn,omitempty"`    // the run that has not ended
+	Beneath   *turn       `json:"beneath,omitempty"` // the run that stays paused while a command has Turn
+	Last      *turn       `json:"last,omitempty"`    // the latest run that went on with the conversation
+	Known     []string    `json:"known,omitempty"`   // what commands have found since then
+	Undone    []string    `json:"undone,omitempty"`  // those of Runs that /undo has been past
 }
 
 // Update is what has changed.
@@ -72,6 +76,10 @@ type Chat struct {
 	file       file
 	unread     []int     // the entries said during a run that no agent has taken
 	active     *activity // nil unless a command or a run is under way
+
+	table  recent[[]Command]
+	models recent[[]string]
+	files  fileIndex
 }
 
 // New starts a chat. Nothing is stored until something is said.
@@ -154,7 +162,8 @@ func (c *Chat) note(markdown string) {
 }
 
 func (c *Chat) problem(err error) {
-	c.change(func() { c.transcript.add(Entry{Kind: Problem, Text: err.Error()}) })
+	text := c.App.Masked(err.Error())
+	c.change(func() { c.transcript.add(Entry{Kind: Problem, Text: text}) })
 }
 
 func (c *Chat) signal(name, text string) {

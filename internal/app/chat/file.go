@@ -111,6 +111,7 @@ func (c *Chat) load() error {
 		return err
 	}
 	t := &c.transcript
+	isStored := c.file.revision == t.Revision()
 	for line := range bytes.Lines(data[min(int(c.file.read), len(data)):]) {
 		var entry Entry
 		if json.Unmarshal(line, &entry) != nil || entry.ID < 0 {
@@ -125,7 +126,9 @@ func (c *Chat) load() error {
 			t.add(entry)
 		}
 	}
-	c.state, c.file.read, c.file.revision = state, int64(len(data)), t.Revision()
+	if c.state, c.file.read = state, int64(len(data)); isStored {
+		c.file.revision = t.Revision()
+	}
 	return nil
 }
 
@@ -146,6 +149,18 @@ func (c *Chat) acquire() error {
 		return errors.Join(err, lock.Close())
 	}
 	return nil
+}
+
+// keep stores what a command has changed in passing, unless the chat has never been stored or work under way will do it.
+func (c *Chat) keep() (err error) {
+	c.change(func() {
+		if c.active == nil && c.file.read > 0 {
+			if err = c.acquire(); err == nil {
+				err = errors.Join(c.store(), c.file.lock.Close())
+			}
+		}
+	})
+	return err
 }
 
 // store writes what has changed. The chat must have been acquired.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"ax/dsl/value"
 	"ax/tools"
@@ -23,7 +24,11 @@ func TaskInputs(workspace, line string) value.Map {
 	task := mentions().ReplaceAllStringFunc(line, func(mention string) string {
 		space, written, _ := strings.Cut(mention, "@")
 		// Korean joins its particles to the name, as in @매출.csv를, and any language its punctuation.
-		for path := []rune(strings.Trim(written, `"`)); len(path) > 0; path = path[:len(path)-1] {
+		whole := []rune(strings.Trim(written, `"`))
+		for path := whole[:min(len(whole), longestWord)]; len(path) > 0; path = path[:len(path)-1] {
+			if len(path) < len(whole) && goesOnWithName(whole[len(path)]) {
+				continue
+			}
 			info, err := folder.Stat(string(path))
 			if err != nil || info.IsDir() && string(path) != strings.Trim(written, `"`) {
 				continue
@@ -40,6 +45,8 @@ func TaskInputs(workspace, line string) value.Map {
 	}
 	return value.MapOf("task", task, "files", files)
 }
+
+func goesOnWithName(r rune) bool { return unicode.In(r, unicode.Latin, unicode.Digit) }
 
 func isImage(path string) bool {
 	return slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".webp"}, strings.ToLower(filepath.Ext(path)))

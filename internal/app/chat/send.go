@@ -45,7 +45,7 @@ func (c *Chat) send(line string, mayAnswer bool) error {
 	state := c.State()
 	switch name, rest, isCommand := cutCommand(line); {
 	case isCommand:
-		return c.command(name, rest)
+		return c.command(line, name, rest)
 	case state.Status == Asking && mayAnswer:
 		return c.Answer(-1, line)
 	case line == "" && state.Status == Paused:
@@ -85,7 +85,7 @@ func (c *Chat) start(said string, work func(context.Context) error) (err error) 
 		defer close(active.done)
 		defer cancel()
 		for work != nil {
-			if err := work(ctx); err != nil && !errors.Is(err, context.Canceled) {
+			if err := work(ctx); err != nil && !errors.Is(err, context.Canceled) && !errors.Is(err, errPaused) {
 				c.problem(err)
 			}
 			work = c.finish(ctx, active)
@@ -96,8 +96,12 @@ func (c *Chat) start(said string, work func(context.Context) error) (err error) 
 
 // finish ends an activity, unless words came too late for its agent: those are the next message.
 func (c *Chat) finish(ctx context.Context, active *activity) (next func(context.Context) error) {
+	c.files.expire()
 	c.change(func() {
 		var late []string
+		if c.state.Turn == nil {
+			c.state.Turn, c.state.Beneath = c.state.Beneath, nil
+		}
 		if c.state.Turn == nil {
 			for _, id := range c.unread {
 				entry := c.transcript.edit(id)

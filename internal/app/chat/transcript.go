@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"ax/dsl/value"
 	"ax/engine/event"
 )
 
@@ -110,9 +109,9 @@ func (t *Transcript) under(name string, fresh Entry) *Entry {
 	return t.add(fresh)
 }
 
-// asides are the places where a model speaks to ax and not to the user.
+// asides are the places where a model speaks to ax and not to the user, as in a state whose name starts with _.
 var asides = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`!request|!finally|!check|/check[#/]|/summarise|^shorten`)
+	return regexp.MustCompile(`!request|!finally|!check|/check[#/]|/summarise|^shorten|(^|/)_`)
 })
 
 // Add takes an event of a run.
@@ -199,47 +198,4 @@ func tail(text string) string {
 		return text
 	}
 	return "…" + strings.ToValidUTF8(text[len(text)-longestOutput:], "")
-}
-
-var markup = sync.OnceValue(func() *strings.Replacer {
-	pairs := []string{"\n", "  \n"}
-	for _, mark := range "\\`*_[]<>#|~&" {
-		pairs = append(pairs, string(mark), `\`+string(mark))
-	}
-	return strings.NewReplacer(pairs...)
-})
-
-// Literal is Markdown that shows text as it is.
-func Literal(text string) string { return markup().Replace(strings.TrimSpace(text)) }
-
-// Fenced is a Markdown block that shows text as it is.
-func Fenced(language, text string) string {
-	fence := "```"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
-	return fence + language + "\n" + strings.TrimRight(text, "\n") + "\n" + fence
-}
-
-// Markdown words a run's result: its text if it has one, and otherwise its fields.
-func Markdown(result any) string {
-	fields, isMap := result.(value.Map)
-	if text, hasText := fields.Get("text").(string); hasText {
-		return text
-	}
-	if text, isText := fields.Get("stdout").(string); isText && text != "" {
-		return Fenced("", text)
-	} else if isText || result == nil {
-		return ""
-	}
-	if !isMap {
-		text, _ := value.Text(result)
-		return Literal(text)
-	}
-	var lines []string
-	for name, v := range fields.All() {
-		text, _ := value.Text(v)
-		lines = append(lines, "**"+Literal(name)+"**: "+Literal(text))
-	}
-	return strings.Join(lines, "  \n")
 }

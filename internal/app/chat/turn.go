@@ -11,6 +11,7 @@ import (
 	"ax/engine"
 	"ax/engine/event"
 	"ax/internal/app"
+	"ax/internal/llm"
 	"ax/internal/local"
 )
 
@@ -24,10 +25,14 @@ const (
 	usualWindow = 32000
 )
 
-// turn is a run of a chat that has not ended.
+// turn is a run of a chat, and where the conversation stood before it.
 type turn struct {
 	Run    string   `json:"run"`
+	Said   string   `json:"said,omitempty"`
 	Before app.Talk `json:"before"`
+	Holder string   `json:"holder,omitempty"`
+	Told   []string `json:"told,omitempty"`  // State.Known, as it was
+	Known  int      `json:"known,omitempty"` // how many of State.Known it passes on
 	Talks  bool     `json:"talks,omitempty"` // it goes on with the conversation
 	Steps  bool     `json:"steps,omitempty"` // its states are the user's own, and so worth showing
 }
@@ -35,24 +40,33 @@ type turn struct {
 // say plays one message.
 func (c *Chat) say(ctx context.Context, line string) error {
 	state := c.State()
-	inputs := TaskInputs(state.Workspace, line).With("tab", state.Tab)
-	if state.Profile != "" {
-		inputs = inputs.With("profile", state.Profile)
-	}
-	if talk := state.Talk; talk.Conversation != "" {
-		inputs = inputs.With("conversation", talk.Conversation)
-		if budget := int(fullness * float64(cmp.Or(talk.Window, usualWindow))); talk.Tokens > budget {
-			inputs = inputs.With("budget", budget)
-		}
-	}
-	c.change(func() {
-		c.state.Title = cmp.Or(c.state.Title, value.Shorten(strings.Join(strings.Fields(c.App.Masked(line)), " "), 60))
-	})
+	inputs := value.Merge(TaskInputs(state.Workspace, line).With("tab", state.Tab), state.turnInputs())
+	title := c.titleOf(line)
+	c.change(func() { c.state.Title = cmp.Or(c.state.Title, title) })
 	session, err := c.session(Playbook)
 	if err != nil {
 		return err
 	}
-	return c.play(ctx, session, inputs, turn{Talks: true})
+	defer session.Close()
+	return c.play(ctx, session, inputs, turn{Said: c.App.Masked(line), Talks: true, Known: len(state.Known)})
+}
+
+// turnInputs are the inputs of [Playbook] by which it goes on with the conversation.
+func (s State) turnInputs() (inputs value.Map) {
+	known := strings.Join(s.Known, "\n\n")
+	if s.Profile != "" {
+		inputs = inputs.With("profile", s.Profile)
+	}
+	if known != "" {
+		inputs = inputs.With("known", known)
+	}
+	if talk := s.Talk; talk.Conversation != "" {
+		inputs = inputs.With("conversation", talk.Conversation)
+		if budget := int(fullness * float64(cmp.Or(talk.Window, usualWindow))); talk.Tokens+llm.EstimateTokens(known) > budget {
+			inputs = inputs.With("budget", budget)
+		}
+	}
+	return inputs
 }
 
 // session loads a playbook with the chat's settings. It must be played or closed.
@@ -70,9 +84,15 @@ func (c *Chat) session(ref string) (*app.Session, error) {
 	return session, nil
 }
 
+// play runs a session. A run that is paused stays so, unless both would go on with the conversation.
 func (c *Chat) play(ctx context.Context, session *app.Session, inputs value.Map, t turn) error {
-	defer session.Close()
-	t.Before = c.State().Talk
+	state := c.State()
+	if state.Turn != nil && (t.Talks || state.Beneath != nil) {
+		return invalid("a run is paused: /resume or /stop it first")
+	} else if state.Turn != nil {
+		c.change(func() { c.state.Turn, c.state.Beneath = nil, state.Turn })
+	}
+	t.Before, t.Holder, t.Told = state.Talk, state.Holder, state.Known
 	report, err := session.Play(ctx, inputs, c.audience(t))
 	return c.conclude(report, err)
 }
@@ -163,23 +183,35 @@ func (c *Chat) conclude(report app.Report, err error) error {
 		talk = t.Before
 		talk.Spent, talk.Cost = spent.Spent, spent.Cost
 	}
+	result := report.Last
+	if report.HasOutputs {
+		result = report.Outputs
+	}
+	text, hasEnded := strings.TrimSpace(Markdown(result)), err == nil && report.Status != engine.Waiting
+	if report.Error != nil {
+		text = report.Error.Message
+	}
+	if hasEnded && !t.Talks && text != "" {
+		defer c.inform(cmp.Or(t.Said, "the run "+t.Run), text)
+	}
 	c.change(func() {
 		c.transcript.Settle()
 		if c.state.Talk = talk; talk.Conversation != t.Before.Conversation {
 			c.state.Holder = t.Run
 		}
-		if err != nil || report.Status == engine.Waiting {
+		if !hasEnded {
 			return
 		}
-		c.state.Turn = nil
-		result := report.Last
-		if report.HasOutputs {
-			result = report.Outputs
+		if c.state.Turn = nil; t.Talks {
+			c.state.Last = t
+		}
+		if talk.Conversation != t.Before.Conversation {
+			c.state.Known = c.state.Known[min(t.Known, len(c.state.Known)):]
 		}
 		outcome := Entry{Kind: Outcome, Status: string(report.Status), Run: t.Run, Elapsed: report.Elapsed}
 		if report.Error != nil {
 			c.transcript.add(Entry{Kind: Problem, Run: t.Run, Text: report.Error.Message})
-		} else if text := Markdown(result); strings.TrimSpace(text) != "" && strings.TrimSpace(text) != strings.TrimSpace(c.lastReply(t.Run)) {
+		} else if text != "" && text != strings.TrimSpace(c.lastReply(t.Run)) {
 			c.transcript.add(Entry{Kind: Reply, Status: Done, Run: t.Run, Text: text})
 		}
 		fields, _ := result.(value.Map)
