@@ -133,7 +133,13 @@ func (a *App) Answer(ctx context.Context, id, which, text string, audience Audie
 	if err != nil {
 		return Report{Run: id}, Invalid(err)
 	}
-	given := &reply{q, answer}
+	return a.deliver(ctx, id, &reply{q, answer}, audience)
+}
+
+func (a *App) deliver(ctx context.Context, id string, given *reply, audience Audience) (Report, error) {
+	if a.IsShared(id) {
+		return a.order(ctx, id, order{message: message{Reply: given}}, audience)
+	}
 	if taken, err := a.send(ctx, id, message{Reply: given}); taken || err != nil {
 		return Report{Run: id, Result: engine.Result{Status: engine.Running}}, err
 	}

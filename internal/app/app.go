@@ -22,6 +22,7 @@ type App struct {
 	System network.System
 	Notice func(text string) // if set, is told what the user should know and that stops nothing
 
+	worker  *Worker  // nil unless this process is one of Temporal's
 	noticed sync.Map // workspaces
 	mutex   sync.Mutex
 	db      *store.Store

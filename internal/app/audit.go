@@ -34,7 +34,7 @@ func (s *Session) audit(a attempt, outcome, by, note string) {
 	if a.ByModel() {
 		permit.Caller = "model"
 	}
-	_, _ = s.writer.Append(journal.Permit, a.effect.Key, value.Encode(nil, permit)) // a failure sticks, and stops the call before it changes anything
+	_, _ = s.journalOf(a.effect.Key).Append(journal.Permit, a.effect.Key, value.Encode(nil, permit)) // a failure sticks, and stops the call before it changes anything
 }
 
 // Audit lists a run's decisions, in order.

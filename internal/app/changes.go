@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"os"
@@ -68,16 +69,20 @@ func watchChanges(call *tools.Call, runsPrograms bool, earlier []string) (change
 }
 
 // writtenSince lists the files in the call's folder that the run's steps have written since a time.
-func writtenSince(ctx context.Context, call *tools.Call, since time.Time) (written []string, err error) {
+func (s *Session) writtenSince(ctx context.Context, call *tools.Call, since time.Time) (written []string, err error) {
 	folder := &tools.Call{Dir: tools.Follow(call.Dir)}
 	changed, err := undo.Earlier(ctx, folder.Dir, time.Now())
+	paths, workersErr := s.changedByWorkers()
 	for _, file := range changed {
-		if info, err := os.Stat(file.Path); err == nil && info.ModTime().After(since.Add(-fileTimeLag)) {
-			written = append(written, folder.Rel(file.Path))
+		paths = append(paths, file.Path)
+	}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.ModTime().After(since.Add(-fileTimeLag)) && filepath.IsLocal(folder.Rel(path)) {
+			written = append(written, folder.Rel(path))
 		}
 	}
 	slices.Sort(written)
-	return written, err
+	return slices.Compact(written), cmp.Or(err, workersErr)
 }
 
 func documentsSince(dir string, since time.Time) (paths []string) {

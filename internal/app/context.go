@@ -28,7 +28,9 @@ func (s *Session) addContextTools() {
 func (s *Session) Clip(text string, tokens int) (string, error) { return s.cuts.Clip(text, tokens) }
 
 func (s *Session) recordedObjects() (names []string, err error) {
-	if s.writer == nil {
+	if shared, isShared := s.objects.(sharedObjects); isShared {
+		return shared.names(), nil
+	} else if s.writer == nil {
 		return nil, nil
 	}
 	records, err := journal.Read(s.writer.Dir())

@@ -139,7 +139,7 @@ func (a *App) index(db *store.Store, marks []fs.DirEntry, runs []store.Run) erro
 		records, readErr := journal.Read(a.runFolder(id))
 		detail, err := summarize(records, held)
 		counts, countErr := tallies(records)
-		detail.Tallies = counts
+		detail.Tallies, held = counts, a.leaveToWorkers(&detail) || held
 		if err = cmp.Or(readErr, err, countErr); err != nil { // one damaged run must not hide the others
 			started, _ := time.ParseInLocation(runIDLayout, id[:min(len(id), len(runIDLayout))], time.Local)
 			detail.Run = store.Run{ID: id, Status: string(engine.Interrupted), Started: started, Note: err.Error()}

@@ -126,6 +126,10 @@ func (s *Session) readInbox(cancel func()) {
 
 // Cancel ends a run, whether a process has it or it is parked, and lets its finally clean up.
 func (a *App) Cancel(ctx context.Context, id string, audience Audience) (engine.Status, error) {
+	if a.IsShared(id) {
+		report, err := a.order(ctx, id, order{message: message{Cancel: true}}, audience)
+		return report.Status, err
+	}
 	taken, err := a.send(ctx, id, message{Cancel: true})
 	if err == nil && !taken {
 		report, err := a.Resume(ctx, id, Resumption{cancel: true}, audience)

@@ -19,16 +19,22 @@ func (s *Session) applyMode() (err error) {
 		return err
 	}
 	s.Admin = s.admin.Rules()
-	policy := network.Policy{External: !s.Internal(), ModePinned: s.admin.Mode != ""}
-	var hosts []string
-	hosts, policy.HostsFile = s.allowHosts()
-	if policy.Hosts, err = network.ParseHosts(hosts); err != nil {
-		return Invalid(err)
+	policy, err := s.networkPolicy()
+	if err != nil {
+		return err
 	}
 	s.network = network.New(s.app.System, policy, network.ForTools)
 	settings := model.Settings{Model: s.config.Model, Providers: s.config.Providers, AllowCloud: policy.External, ModePinned: policy.ModePinned}
 	s.models = model.New(settings, network.New(s.app.System, policy, network.ForModels).Client())
 	return nil
+}
+
+func (s *Session) networkPolicy() (policy network.Policy, err error) {
+	policy = network.Policy{External: !s.Internal(), ModePinned: s.admin.Mode != ""}
+	var hosts []string
+	hosts, policy.HostsFile = s.allowHosts()
+	policy.Hosts, err = network.ParseHosts(hosts)
+	return policy, Invalid(err)
 }
 
 // allowHosts returns the list in force, and where it is kept.

@@ -108,7 +108,8 @@ func (n nodes) once(effect engine.Effect) (any, error) {
 	if err := value.Into(effect.Args, &key); err != nil {
 		return nil, err
 	}
-	db, err := n.app.Store()
+	db, release, err := n.app.onceStore()
+	defer release()
 	switch {
 	case err != nil:
 		return nil, err

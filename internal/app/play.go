@@ -65,6 +65,9 @@ func (s *Session) Play(ctx context.Context, inputs value.Map, audience Audience)
 	if err := s.begin(inputs); err != nil {
 		return Report{}, err
 	}
+	if s.Origin.Queue != nil {
+		return s.playShared(ctx, audience)
+	}
 	history, err := local.NewHistory(nil)
 	if err == nil {
 		err = s.create()
@@ -84,10 +87,15 @@ type Resumption struct {
 
 	answer *reply
 	cancel bool // go on only to clean up
+	// unordered is a worker's own doing, after a crash or at the end of a timer.
+	unordered bool
 }
 
 // Resume goes on with a run after a crash, a failure or a wait.
 func (a *App) Resume(ctx context.Context, id string, how Resumption, audience Audience) (Report, error) {
+	if a.IsShared(id) {
+		return a.order(ctx, id, order{Resume: &how}, audience)
+	}
 	writer, records, err := journal.Open(a.runFolder(id))
 	if err != nil {
 		return Report{Run: id}, fmt.Errorf("run %s: %w", id, err)
@@ -132,7 +140,7 @@ func (a *App) restore(records []journal.Record, how Resumption) (*Session, *loca
 			return nil, nil, err
 		}
 	}
-	s, err := a.Open(h.Workspace, how.over(last.Options))
+	s, err := a.reopen(&h, how.over(last.Options), records, how)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -221,6 +229,7 @@ func (s *Session) perform(ctx context.Context, history *local.History, how Resum
 	}
 	s.host = local.New(s.writer, history, options)
 	s.objects = s.host
+	s.enlist()
 	defer s.keptBy(audience.Keeper)()
 	_ = s.record(journal.Session, opening{s.options, how.Reload, audience.Keeper != nil}) // a failure sticks
 	if err := cmp.Or(s.saveSources(), s.recordFunctions(), s.writer.Flush(), s.app.markChanged(s.header.ID)); err != nil {
@@ -240,6 +249,9 @@ func (s *Session) perform(ctx context.Context, history *local.History, how Resum
 		return report, err
 	}
 	result = s.maskedResult(result)
+	if err := s.dismiss(result); err != nil {
+		return report, err
+	}
 	ending, err := s.host.End(result)
 	if err == nil {
 		report.Result, report.Elapsed = result, ending.Elapsed

@@ -137,7 +137,7 @@ type playResult struct {
 
 func (s *Session) playPlaybook(ctx context.Context, call *tools.Call, args playArgs) (*playResult, error) {
 	if call.Reply.Len() > 0 {
-		written, err := writtenSince(ctx, call, value.Field[time.Time](call.Reply, "memo"))
+		written, err := s.writtenSince(ctx, call, value.Field[time.Time](call.Reply, "memo"))
 		return &playResult{call.Reply.Get("outputs"), written}, errors.Join(call.ChildError(), err)
 	}
 	request := &tools.Request{Playbook: args.Name, Inputs: args.Inputs, ByModel: call.Confine != nil, Memo: value.From(time.Now())}

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"ax/dsl"
@@ -72,6 +72,7 @@ type Origin struct {
 	Trigger value.Map // what expressions see as trigger; {kind: manual} by default
 	Run     string    // an id from [NewRunID]; Play fails with [os.ErrExist] if that run has begun
 	Follows string    // an earlier run, whose conversations this one can go on with
+	Queue   *Queue    // the workers that perform it, in the place of this process
 }
 
 // Session is a workspace with its tools and playbooks and, once it plays, one process's turn at a run.
@@ -105,6 +106,7 @@ type Session struct {
 	early     earlyReads
 	steering  steering
 	outside   outside
+	errands   sync.Map // on a worker, the journal of each effect under way, by key
 }
 
 // Open prepares to work in a workspace.
@@ -198,5 +200,3 @@ func (s *Session) create() (err error) {
 	}
 	return s.record(journal.Header, s.recordedHeader())
 }
-
-func (a *App) runFolder(id string) string { return filepath.Join(a.Home, "runs", id) }

@@ -29,6 +29,9 @@ func (a *App) Steer(id, text string) error {
 		return err
 	} else if detail.Result.Status == engine.Succeeded {
 		return invalidf("run %s has already succeeded", id)
+	} else if a.IsShared(id) {
+		_, err := a.order(context.Background(), id, order{Steer: text}, Audience{})
+		return err
 	}
 	path := filepath.Join(a.steeringFolder(id), fmt.Sprintf("%d-%d.txt", time.Now().UnixNano(), os.Getpid()))
 	return atomicfile.Write(path, func(file io.Writer) error {
@@ -39,6 +42,10 @@ func (a *App) Steer(id, text string) error {
 
 // Pause parks a running run once the steps under way have finished.
 func (a *App) Pause(ctx context.Context, id string) (engine.Status, error) {
+	if a.IsShared(id) {
+		report, err := a.order(ctx, id, order{message: message{Pause: true}}, Audience{})
+		return report.Status, err
+	}
 	taken, err := a.send(ctx, id, message{Pause: true})
 	if err == nil && !taken {
 		return "", invalidf("run %s is not running", id)

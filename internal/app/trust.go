@@ -75,7 +75,7 @@ func (a *App) readGrant(workspace string) (granted grant, found bool) {
 // hasOwnFolder is false also where .ax/ is the ax home itself.
 func (a *App) hasOwnFolder(workspace string) bool {
 	folder, err := os.Stat(filepath.Join(workspace, ownFolder))
-	if err != nil || !folder.IsDir() {
+	if err != nil || !folder.IsDir() || holdsOnlySharedRuns(workspace) {
 		return false
 	}
 	home, err := os.Stat(a.Home)
@@ -120,7 +120,9 @@ func takeSnapshot(workspace string) (*snapshot, error) {
 	own := &snapshot{grant: grant{Workspace: workspace, Files: map[string]string{}}, files: fstest.MapFS{}}
 	in, room := &tools.Call{Dir: workspace}, maxOwnBytes
 	err := fs.WalkDir(os.DirFS(filepath.Join(workspace, ownFolder)), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+		if name == sharedName && entry.IsDir() {
+			return fs.SkipDir
+		} else if err != nil || entry.IsDir() {
 			return err
 		}
 		if entry.Type()&fs.ModeSymlink != 0 {

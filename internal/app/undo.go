@@ -39,6 +39,9 @@ type Undone struct {
 
 // Undo puts back the files that a run changed. It does so as a run of its own, which can be undone in turn.
 func (a *App) Undo(ctx context.Context, id string, how Undoing) (Undone, error) {
+	if a.IsShared(id) {
+		return Undone{}, invalidf("run %s ran on Temporal's workers, and such a run cannot be undone", id)
+	}
 	// Holding the run keeps a resume, and another undo, away.
 	writer, records, err := journal.Open(a.runFolder(id))
 	if errors.Is(err, journal.ErrHeld) {

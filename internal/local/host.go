@@ -52,6 +52,8 @@ type Options struct {
 	Abort context.Context
 	// Frontier, if set, is called where the record ends. The context must have ended when it returns.
 	Frontier func()
+	// Crew, if set, performs effects and keeps timers in the place of this process.
+	Crew Crew
 }
 
 // Host implements [engine.Host].
@@ -161,6 +163,9 @@ func (h *Host) Do(ctx context.Context, effect engine.Effect) (engine.Outcome, er
 	if outcome, found, err := h.recorded(effect.Key, effect.State, hash); found {
 		return outcome, err
 	}
+	if h.isOut(effect.Key) {
+		return h.collect(ctx, effect, hash)
+	}
 	if err := h.goLive(ctx); err != nil {
 		return engine.Outcome{}, err
 	}
@@ -170,10 +175,11 @@ func (h *Host) Do(ctx context.Context, effect engine.Effect) (engine.Outcome, er
 	var outcome engine.Outcome
 	switch inDoubt := h.history.starts[effect.Key] != nil && !effect.Scope.Idempotent; {
 	case inDoubt && (h.Doubts == Park || len(h.Doubted) > 0 && !slices.Contains(h.Doubted, effect.State)):
-		h.crowd.needPerson()
-		return outcome, &engine.Parked{Doubts: []engine.Doubt{{Key: effect.Key, State: effect.State, What: h.Nodes.Describe(effect)}}}
+		return outcome, h.doubt(effect)
 	case inDoubt && h.Doubts == Skip:
 		outcome = engine.Outcome{Value: h.Nodes.Skipped(effect), Skipped: true}
+	case h.Crew != nil && h.Crew.Takes(effect):
+		return h.send(ctx, effect, hash)
 	default:
 		outcome = h.Nodes.Perform(ctx, effect, s)
 	}
@@ -188,6 +194,11 @@ func (h *Host) Do(ctx context.Context, effect engine.Effect) (engine.Outcome, er
 	*buffer = value.Encode((*buffer)[:0], result{hash, outcome})
 	_, _ = h.journal.Append(journal.Result, effect.Key, *buffer)
 	return outcome, h.journal.Flush()
+}
+
+func (h *Host) doubt(effect engine.Effect) error {
+	h.crowd.needPerson()
+	return &engine.Parked{Doubts: []engine.Doubt{{Key: effect.Key, State: effect.State, What: h.Nodes.Describe(effect)}}}
 }
 
 var resultBuffers = sync.Pool{New: func() any { return new([]byte) }}
@@ -245,13 +256,18 @@ func (h *Host) publish(e event.Event) {
 	}
 }
 
+// Object is a value as it is stored, with its name.
+func Object(secrets *secret.Redactor, v any) (ref string, encoded []byte) {
+	if text, isText := v.(string); isText {
+		v = secrets.MaskText(text)
+	}
+	encoded = value.Encode(nil, v)
+	return fingerprint(encoded), encoded
+}
+
 // Put stores a value under its hash.
 func (h *Host) Put(v any) (string, error) {
-	if text, isText := v.(string); isText {
-		v = h.Secrets.MaskText(text)
-	}
-	encoded := value.Encode(nil, v)
-	ref := fingerprint(encoded)
+	ref, encoded := Object(h.Secrets, v)
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	if h.history.objects[ref] != nil {

@@ -122,10 +122,20 @@ func (h *Host) Sleep(ctx context.Context, key string, d time.Duration) error {
 		// A time limit counts only while a process has the run.
 		defer h.crowd.rest(h.MayDoze != nil && ctx.Value(timeLimited{}) == nil && h.MayDoze())()
 	}
+	rung, silence := h.alarm(ctx, until)
+	defer silence()
 	// The wall clock is looked at again and again, since timers stand still while a laptop sleeps.
 	for until = until.Round(0); time.Now().Before(until); {
+		var glance <-chan time.Time
+		if rung == nil {
+			glance = time.After(min(time.Until(until), 10*time.Second))
+		}
 		select {
-		case <-time.After(min(time.Until(until), 10*time.Second)):
+		case <-glance:
+		case err := <-rung:
+			if rung = nil; err != nil {
+				return err
+			}
 		case <-parked:
 			h.dozesUntil.CompareAndSwap(nil, &until)
 			return &engine.Parked{Paused: h.paused.Load(), Until: until}

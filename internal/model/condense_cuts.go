@@ -19,16 +19,16 @@ type Cuts struct {
 	recall  func() error
 }
 
-// NewCuts keeps texts in objects. earlier lists the objects of the run's earlier sessions, and is called at most once.
+// NewCuts keeps texts in objects. earlier lists the objects of the run's other sessions, and is called for a ref that this one does not know.
 func NewCuts(objects Objects, earlier func() ([]string, error)) *Cuts {
 	c := &Cuts{objects: objects}
-	c.recall = sync.OnceValue(func() error {
+	c.recall = func() error {
 		names, err := earlier()
 		for _, name := range names {
 			c.names.LoadOrStore(name[:min(len(name), condenser.RefLength)], name)
 		}
 		return err
-	})
+	}
 	return c
 }
 

@@ -54,6 +54,9 @@ func (j *judge) concernsOf(key string, access tools.Access) (concerns []string) 
 	if isUnderAny(j.home, key) && (writing || !inside || j.inside(j.home[1])) {
 		concerns = append(concerns, "it touches ax's own folder, with its settings, keys and runs")
 	}
+	if !writing && strings.Contains(strings.ToLower(key)+"/", "/.ax/temporal/") {
+		concerns = append(concerns, "it reads the runs that Temporal's workers keep")
+	}
 	if strings.HasPrefix(key, "/proc/") && strings.HasSuffix(key, "/environ") {
 		concerns = append(concerns, "it reads a program's environment, which may hold keys")
 	}
