@@ -81,9 +81,10 @@ func (s *Session) Play(ctx context.Context, inputs value.Map, audience Audience)
 // Resumption is how a run is to go on.
 type Resumption struct {
 	Options
-	Doubts  local.Doubts
-	Doubted []string // if not empty, the only states that Doubts decides
-	Reload  bool     // take the playbooks as they are now
+	Doubts     local.Doubts
+	Doubted    []string // if not empty, the only states that Doubts decides
+	Reload     bool     // take the playbooks as they are now
+	Unfinished bool     // refuse a run that has failed or been cancelled meanwhile
 
 	answer *reply
 	cancel bool // go on only to clean up
@@ -171,7 +172,7 @@ func (o Options) over(earlier Options) Options {
 
 // recover readies a restored session to run.
 func (s *Session) recover(ctx context.Context, history *local.History, how Resumption) error {
-	if how.cancel && history.Ending != nil && history.Ending.Status != engine.Waiting {
+	if (how.cancel || how.Unfinished) && history.Ending != nil && history.Ending.Status != engine.Waiting {
 		return invalidf("the run has already ended: it %s", pastTense(history.Ending.Status))
 	}
 	if err := s.mayResume(how); err != nil {

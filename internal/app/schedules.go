@@ -152,9 +152,11 @@ func (a *App) AddSchedules(plan Plan) ([]Schedule, error) {
 	if err != nil {
 		return nil, err
 	}
-	present, err := presentFiles(definitions)
-	if err != nil {
-		return nil, Invalid(err)
+	present := presentFiles(definitions)
+	for _, found := range present {
+		if found.problem != "" {
+			return nil, invalidf("%s", found.problem)
+		}
 	}
 	var rows []store.Schedule
 	err = db.RevisePlan(plan.id(definitions[0].File), func(before []store.Schedule) (_ []store.Schedule, err error) {
@@ -168,23 +170,31 @@ func (a *App) AddSchedules(plan Plan) ([]Schedule, error) {
 	return schedules, errors.Join(err, a.describe(schedules))
 }
 
-// presentFiles lists, for each watch, the files that are there before it begins.
-func presentFiles(definitions []Definition) (present []map[string]store.File, failed error) {
-	present = make([]map[string]store.File, len(definitions))
+// sight is what a watch finds before it begins.
+type sight struct {
+	files   map[string]store.File
+	problem string
+}
+
+func presentFiles(definitions []Definition) []sight {
+	present := make([]sight, len(definitions))
 	for i, d := range definitions {
-		if d.Kind == dsl.OnWatch {
-			files, err := schedule.NewPattern(d.Plan.Workspace, d.Spec).Scan()
-			present[i], failed = map[string]store.File{}, cmp.Or(failed, err)
-			for name, version := range files {
-				present[i][name] = store.File(version)
-			}
+		if d.Kind != dsl.OnWatch {
+			continue
+		}
+		files, err := schedule.NewPattern(d.Plan.Workspace, d.Spec).Scan()
+		if present[i].files = map[string]store.File{}; err != nil {
+			present[i].problem = err.Error()
+		}
+		for name, version := range files {
+			present[i].files[name] = store.File(version)
 		}
 	}
-	return present, failed
+	return present
 }
 
 // reconcile gives each definition the row that it had, or else that of a trigger of its kind that has been edited.
-func reconcile(rows []store.Schedule, definitions []Definition, present []map[string]store.File) ([]store.Schedule, error) {
+func reconcile(rows []store.Schedule, definitions []Definition, present []sight) ([]store.Schedule, error) {
 	before, err := readSchedules(rows)
 	allPaused := len(rows) > 0 && !slices.ContainsFunc(rows, func(r store.Schedule) bool { return !r.Paused && !r.Removed })
 	after := make([]store.Schedule, len(definitions))
@@ -201,8 +211,10 @@ func reconcile(rows []store.Schedule, definitions []Definition, present []map[st
 			default:
 				*row, before = before[at].Row, slices.Delete(before, at, at+1)
 			}
-			if after[i].Definition, after[i].Problem = value.Encode(nil, d), ""; !exactly {
-				after[i].Since, after[i].Seen = time.Now().Truncate(time.Second), present[i]
+			row := &after[i]
+			row.Definition, row.Problem, row.Told = value.Encode(nil, d), present[i].problem, row.Told && row.Problem == present[i].problem
+			if !exactly {
+				row.Since, row.Seen = time.Now().Truncate(time.Second), present[i].files
 			}
 		}
 	}
@@ -288,7 +300,7 @@ func (a *App) refresh(s *Schedule, stamp string) error {
 		return err
 	}
 	definitions, problem := a.define(s.Plan)
-	present, _ := presentFiles(definitions) // the watch itself reports a folder that it cannot read
+	present := presentFiles(definitions)
 	return db.RevisePlan(s.Row.Plan, func(rows []store.Schedule) ([]store.Schedule, error) {
 		stored, err := readSchedules(rows)
 		switch {

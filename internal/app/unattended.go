@@ -60,6 +60,7 @@ func (a *App) Due(now time.Time) ([]string, error) {
 type Standing struct {
 	Detail
 	Trigger value.Map
+	Touched time.Time
 	Kept    bool // its last session was in a daemon
 	Stalls  int  // how many of its last sessions died without finishing a step
 	Spawned bool // it has started a program
@@ -80,7 +81,7 @@ func (a *App) Standing(id string) (Standing, error) {
 	}
 	detail, err := summarize(records, held)
 	h, _ := readHeader(records)
-	standing := Standing{Detail: detail, Trigger: h.Trigger, Written: func() ([]string, error) {
+	standing := Standing{Detail: detail, Trigger: h.Trigger, Touched: records[len(records)-1].Time, Written: func() ([]string, error) {
 		ledger, err := undo.Read(a.runFolder(id), records, a.Secrets().Cipher)
 		if err != nil {
 			return nil, err

@@ -22,6 +22,9 @@ const (
 const unchecked = "it covers a folder too large to check against the rules"
 
 func (j *judge) findConcerns() {
+	if j.ByModel() && j.Tool == ScheduleTool && j.Effect != tools.Read {
+		j.concerns = append(j.concerns, unattended)
+	}
 	if r := j.onCall(j.ask, j.commands); r != nil {
 		j.concerns = append(j.concerns, r.label)
 	}

@@ -232,6 +232,8 @@ func (j *judge) refuseText(path string, mustBeFile bool) *Decision {
 	remote := isRemote(j.OS, path)
 	switch {
 	case !j.ByModel():
+	case j.isDaemons(path):
+		return refusal("ax", "%s belongs to ax serve, whose token acts in the user's name", path)
 	case (mustBeFile || remote) && isDevice(j.OS, path):
 		return refusal("ax", "%s names a device or a stream, not a file", path)
 	case remote && !j.inside(j.key(path)) && first(j.layers[0].allow, func(r *rule) bool { return (r.reads || r.writes) && j.covers(r, j.key(path), false) }) == nil:
