@@ -25,9 +25,9 @@ type checker struct {
 	checked map[*Template]*value.Type
 }
 
-func check(book *Playbook, library *Library) {
+func check(book *Playbook, library *Library) *checker {
 	if book.Main == nil {
-		return
+		return nil
 	}
 	book.assigns = map[string][]*State{}
 	c := &checker{
@@ -60,6 +60,7 @@ func check(book *Playbook, library *Library) {
 		outputs = place{checker: c, machine: book.Main}.typeOf(book.Outputs)
 	}
 	book.outputType = outputs
+	return c
 }
 
 // survey gathers what the checks need to know of states that they have not reached yet.

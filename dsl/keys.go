@@ -61,6 +61,43 @@ var modifierKeys = []key{
 	{"idempotent", "The state may run again, unasked, after a crash"},
 }
 
+var inputKeys = []key{
+	{"type", "How a given value is read; string by default"},
+	{"default", "The value when none is given"},
+	{"optional", "It may be left out, and is then nil"},
+	{"enum", "The only values allowed"},
+	{"description", "What a person who is asked for it sees"},
+}
+
+var triggerKeys = []key{
+	{"schedule", "Five cron fields, or a word such as @daily"},
+	{"watch", "A pattern of files whose change starts a run"},
+	{"webhook", "The name under which a request starts a run"},
+	{"hotkey", "A key, such as Ctrl+Alt+R"},
+	{"timezone", "The schedule's zone, such as Asia/Seoul"},
+	{"with", "The inputs"},
+}
+
+var retryKeys = []key{
+	{"times", "How many more tries"},
+	{"delay", "The wait before the next try"},
+	{"backoff", "What each wait is multiplied by"},
+	{"if", "Tries again only when this is true"},
+}
+
+var checkKeys = []key{
+	{"run", "Passes if the script exits with 0"},
+	{"file", "Passes if the file opens, is whole, and has no placeholder left"},
+	{"review", "Passes if a separate model finds these criteria met"},
+	{"playbook", "Passes if that playbook succeeds with no findings"},
+	{"with", "The arguments of run or playbook"},
+}
+
+var ruleKeys = []key{
+	{"if", "When this entry matches; without it, always"},
+	{"to", "The state to go to, or end"},
+}
+
 func names(groups ...[]key) []string {
 	var list []string
 	for _, k := range slices.Concat(groups...) {

@@ -117,7 +117,7 @@ func (p *parser) input(name string, spec *yaml.Node) value.Property {
 	if spec.Kind == yaml.ScalarNode && !source.IsNull(spec) {
 		parts["type"] = spec
 	} else {
-		for key, node := range p.Known(spec, "the input "+name, []string{"type", "default", "optional", "enum", "description"}) {
+		for key, node := range p.Known(spec, "the input "+name, names(inputKeys)) {
 			parts[key.Value] = node
 		}
 	}

@@ -198,7 +198,7 @@ func (p *parser) retry(node *yaml.Node) (retry Retry) {
 	if node.Kind != yaml.MappingNode {
 		return Retry{Times: p.template(node)}
 	}
-	for key, v := range p.Known(node, "retry", []string{"times", "delay", "backoff", "if"}) {
+	for key, v := range p.Known(node, "retry", names(retryKeys)) {
 		switch key.Value {
 		case "times":
 			retry.Times = p.template(v)
@@ -221,7 +221,7 @@ func (p *parser) check(node *yaml.Node) (check Check) {
 		return Check{Kind: CheckTrue, Step: Step{Body: p.bare(node)}}
 	}
 	faults := len(p.Faults())
-	for key, v := range p.Known(node, "a check", []string{"run", "file", "review", "playbook", "with"}) {
+	for key, v := range p.Known(node, "a check", names(checkKeys)) {
 		switch {
 		case key.Value == "with":
 			check.With = p.template(v)
@@ -262,7 +262,7 @@ func (p *parser) rules(node *yaml.Node) []Rule {
 			continue
 		}
 		var rule Rule
-		for key, v := range p.Known(item, "an entry of next", []string{"if", "to"}) {
+		for key, v := range p.Known(item, "an entry of next", names(ruleKeys)) {
 			if key.Value == "if" {
 				rule.If = p.bare(v)
 			} else {
