@@ -51,8 +51,7 @@ func (at site) beside(suffix string) site {
 	return at
 }
 
-// child plays another playbook, and returns its outputs.
-func (c *call) child(ctx context.Context, at site, ref string, inputs value.Map) (any, error) {
+func (c *call) playChild(ctx context.Context, at site, ref string, inputs value.Map) (any, error) {
 	if c.depth >= dsl.MaxDepth && !at.builtin || c.depth >= dsl.MaxDepth+builtinDepth {
 		return nil, c.meter.halt("playbooks call one another past the depth limit of %d: does the recursion through %s ever end?", dsl.MaxDepth, ref)
 	}
