@@ -73,6 +73,7 @@ func (c *cli) play() *cobra.Command {
 		Use: "play FILE|NAME [key=value ...]", Short: "Run a playbook", Args: needs(1, unlimited), ValidArgsFunction: c.completePlay,
 	}
 	readOptions := optionFlags(command)
+	readQueue := queueFlags(command)
 	dryRun := command.Flags().Bool("dry-run", false, "show what would run, and change nothing")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		options, err := readOptions()
@@ -81,6 +82,9 @@ func (c *cli) play() *cobra.Command {
 		}
 		session, err := c.load(args[0], options)
 		if err != nil {
+			return err
+		}
+		if session.Origin.Queue, err = readQueue(); err != nil {
 			return err
 		}
 		prompter := term.NewPrompter(os.Stdin, os.Stderr)
