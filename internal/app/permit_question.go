@@ -14,7 +14,7 @@ import (
 
 // sealOf names what a person approves. If a link is turned elsewhere while the question waits, the answer no longer fits.
 func sealOf(a attempt, decision policy.Decision) string {
-	return journal.Hash(value.Encode(nil, []any{a.Tool, a.shown, value.From(decision.Paths), value.From(decision.Always), decision.By}))[:16]
+	return journal.Hash(value.Encode(nil, []any{a.Tool, sealedArguments(a), value.From(decision.Paths), value.From(decision.Always), decision.By}))[:16]
 }
 
 func risk(effect tools.Effect) string {

@@ -9,8 +9,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"ax/dsl/value"
 	"ax/internal/journal"
+	"ax/internal/policy"
 	"ax/internal/undo"
 	"ax/tools"
 )
@@ -18,6 +21,19 @@ import (
 // Keeper is a daemon's part in a run. It wakes a run that parks, so a long wait need not hold a process.
 type Keeper struct {
 	Leaving context.Context // once it ends, the run parks after the steps under way, to go on at the next start
+}
+
+// DaemonReadyLock is held by the home's daemon, once its address can be read.
+func (a *App) DaemonReadyLock() *flock.Flock {
+	return flock.New(filepath.Join(a.Home, policy.DaemonFolder, "ready"))
+}
+
+// DaemonIsReady reports whether the home's daemon is running.
+func (a *App) DaemonIsReady() bool {
+	ready := a.DaemonReadyLock()
+	defer ready.Close()
+	free, err := ready.TryRLock()
+	return !free && err == nil
 }
 
 // keptBy puts the session in a keeper's hands until release is called.
@@ -33,7 +49,7 @@ func (s *Session) keptBy(keeper *Keeper) (release func() bool) {
 func (s *Session) hasBackgroundProcess() bool {
 	listed, _ := s.Registry["process_list"].Run(context.Background(), &tools.Call{Dir: s.header.Workspace}, value.Map{})
 	result, _ := listed.(value.Map)
-	return slices.ContainsFunc(value.Field[[]any](result, "processes"), func(process any) bool { return value.Field[bool](process.(value.Map), "running") })
+	return slices.ContainsFunc(value.Field[[]any](result, "processes"), func(process any) bool { return process.(value.Map).Get("status") == "running" })
 }
 
 // Due lists the parked runs whose timer, or whose question's time limit, has come.

@@ -39,6 +39,7 @@ func (c *cli) runs() *cobra.Command {
 	}
 	command.Flags().IntVarP(&filter.Limit, "number", "n", 50, "how many to list; 0 for all")
 	command.Flags().StringVar(&filter.Status, "status", "", "only runs with this `status`")
+	command.AddCommand(c.prune())
 	return command
 }
 

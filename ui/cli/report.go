@@ -54,6 +54,9 @@ func resultJSON(run string, result engine.Result) value.Map {
 	if len(questions) > 0 {
 		object = object.With("questions", questions)
 	}
+	if !result.Waits.Until.IsZero() {
+		object = object.With("until", value.From(result.Waits.Until))
+	}
 	if len(result.Waits.Doubts) > 0 {
 		object = object.With("doubts", value.From(result.Waits.Doubts))
 	}
@@ -89,6 +92,9 @@ func ending(style term.Style, report app.Report) string {
 	lines := []string{style.Paint(term.Yellow, map[bool]string{true: "Running", false: "Waiting"}[report.Status == engine.Running])}
 	if report.Waits.Paused {
 		lines[0] = style.Paint(term.Yellow, "Paused") + hint("To go on: %s", resume)
+	}
+	if until := report.Waits.Until; !until.IsZero() && !report.Waits.NeedsPerson() {
+		lines[0] += " until " + spellTime(until.Local()) + hint("ax serve goes on with it then. To wait here instead: %s", resume)
 	}
 	for _, q := range report.Waits.Questions {
 		which := ""

@@ -36,8 +36,7 @@ type Address struct {
 
 // The files of the daemon's folder, which a model's calls are refused.
 const (
-	ownerLock   = "lock"  // held by the one daemon
-	readyLock   = "ready" // held once addressFile is that daemon's
+	ownerLock   = "lock" // held by the one daemon
 	tokenLock   = "token.lock"
 	tokenFile   = "token"
 	addressFile = "address.json"
@@ -77,9 +76,7 @@ func urlOf(port int) string { return fmt.Sprintf("http://127.0.0.1:%d", port) }
 
 // Find returns the address of the home's daemon, if one is running.
 func Find(a *app.App) (address Address, running bool) {
-	ready := flock.New(file(a, readyLock))
-	defer ready.Close()
-	if free, err := ready.TryRLock(); free || err != nil {
+	if !a.DaemonIsReady() {
 		return address, false
 	}
 	stored := lastAddress(a)

@@ -72,7 +72,7 @@ func Start(hub *live.Hub, settings Settings) (*Daemon, error) {
 	}
 	settings.beat, settings.Grace = cmp.Or(settings.beat, time.Second), cmp.Or(settings.Grace, 20*time.Second)
 	d := &Daemon{
-		Hub: hub, settings: settings, db: db, owner: flock.New(file(a, ownerLock)), ready: flock.New(file(a, readyLock)),
+		Hub: hub, settings: settings, db: db, owner: flock.New(file(a, ownerLock)), ready: a.DaemonReadyLock(),
 		closed: make(chan struct{}), jobs: map[string]*job{}, stuck: map[string]time.Time{},
 		notices: notices{waiting: make(chan notice, 32), sent: map[notice]time.Time{}},
 	}

@@ -1,8 +1,10 @@
 package daemon
 
 import (
+	"crypto/rand"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"ax/dsl"
@@ -147,7 +149,9 @@ func (d *Daemon) overlaps(e *entry) bool {
 }
 
 func newFiring(cause value.Map) store.Firing {
-	return store.Firing{Run: app.NewRunID(time.Now()), Schedule: value.Field[string](cause, "schedule"), Cause: value.Encode(nil, cause)}
+	// The id is longer than a played run's, as thousands may be made in one second, and none can be drawn again.
+	run := app.NewRunID(time.Now()) + strings.ToLower(rand.Text()[:4])
+	return store.Firing{Run: run, Schedule: value.Field[string](cause, "schedule"), Cause: value.Encode(nil, cause)}
 }
 
 func scheduleOf(run app.Standing) string {

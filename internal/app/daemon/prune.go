@@ -17,7 +17,7 @@ func Prune(ctx context.Context, a *app.App, age time.Duration, dryRun bool) (app
 			keep[run] = true
 		}
 		if c.Turn != nil {
-			keep[c.Turn.Run] = true
+			keep[c.Turn.Run], keep[c.Turn.Holder] = true, true
 		}
 	}
 	return a.Prune(ctx, before, keep, dryRun)
