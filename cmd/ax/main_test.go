@@ -22,12 +22,14 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"ax": main}) }
 
 // TestScripts plays the sessions in testdata as a user would type them.
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { testscript.Run(t, scriptParams(t)) }
+
+func scriptParams(t *testing.T) testscript.Params {
 	examples, err := filepath.Abs("../../examples")
 	if err != nil {
 		t.Fatal(err)
 	}
-	testscript.Run(t, testscript.Params{
+	return testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			// The home is outside the workspace, as a user's is.
@@ -47,7 +49,7 @@ func TestScripts(t *testing.T) {
 			return sandbox.Available(), nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "model": serveModel, "request": showRequest},
-	})
+	}
 }
 
 // exits CODE COMMAND ARG... runs a command that must end with this code.
