@@ -127,7 +127,7 @@ func (f finder) origins() map[string]string {
 	origins := map[string]string{}
 	for _, s := range slices.Backward(f.shelves) {
 		_ = fs.WalkDir(s.files, ".", func(path string, entry fs.DirEntry, err error) error {
-			if extension := filepath.Ext(path); err == nil && !entry.IsDir() && (extension == ".yaml" || extension == ".yml") {
+			if extension := filepath.Ext(path); err == nil && !entry.IsDir() && (extension == ".yaml" || extension == ".yml") && !strings.HasSuffix(path, FixtureSuffix) {
 				origins[s.prefix+strings.TrimSuffix(path, extension)] = s.origin
 			}
 			return nil // a shelf that is missing or unreadable is an empty one
