@@ -4,15 +4,13 @@ import (
 	"cmp"
 	"context"
 	"net"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"ax/dsl/value"
 	"ax/engine/failure"
-	"ax/internal/shell"
+	"ax/internal/desktop"
 	"ax/tools"
 )
 
@@ -35,19 +33,6 @@ func desktopTools() []*tools.Tool {
 	return []*tools.Tool{clipboard, open, tools.New(spec("notify", tools.Write, "Show a desktop notification."), notify)}
 }
 
-// desktopProgram ignores a playbook's env, through which a model could choose what runs outside the sandbox.
-func desktopProgram(args []string, env ...string) shell.Program {
-	return shell.Program{Args: args, Env: append(os.Environ(), env...)}
-}
-
-func runHelper(ctx context.Context, program shell.Program, stdin string) (string, error) {
-	const patience = 15 * time.Second
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, failure.New(failure.Timeout, "%s did not finish within %s", program.Args[0], patience))
-	defer cancel()
-	output, err := program.Launch(ctx, stdin, false)
-	return string(output), err
-}
-
 type clipboardArgs struct {
 	Text *string `json:"text,omitempty"`
 }
@@ -58,13 +43,13 @@ type clipboardResult struct {
 
 func useClipboard(ctx context.Context, call *tools.Call, args clipboardArgs) (*clipboardResult, error) {
 	if args.Text == nil {
-		text, err := readClipboard(ctx)
+		text, err := desktop.ReadText(ctx)
 		return &clipboardResult{text}, err
 	}
 	if err := call.Touch(); err != nil {
 		return nil, err
 	}
-	return &clipboardResult{*args.Text}, writeClipboard(ctx, *args.Text)
+	return &clipboardResult{*args.Text}, desktop.WriteText(ctx, *args.Text)
 }
 
 type notifyArgs struct {
@@ -76,8 +61,7 @@ func notify(ctx context.Context, call *tools.Call, args notifyArgs) (*struct{}, 
 	if err := call.Touch(); err != nil {
 		return nil, err
 	}
-	fit := func(text string, limit int) string { return value.Shorten(strings.ReplaceAll(text, "\x00", ""), limit) }
-	return &struct{}{}, showNotification(ctx, cmp.Or(fit(args.Title, 200), "ax"), fit(args.Message, 2000))
+	return &struct{}{}, desktop.Notify(ctx, args.Title, args.Message)
 }
 
 type openArgs struct {
@@ -106,7 +90,7 @@ func openItem(ctx context.Context, call *tools.Call, args openArgs) (*openResult
 	if err != nil {
 		return nil, err
 	}
-	return &openResult{target}, openInApp(ctx, target)
+	return &openResult{target}, desktop.Open(ctx, target)
 }
 
 // urlToOpen holds a model to internal mode, of which the browser knows nothing.

@@ -5,6 +5,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"ax/internal/desktop"
 )
 
 func (i *systemInfo) readMachine() error {
@@ -16,7 +18,7 @@ func (i *systemInfo) readMachine() error {
 		_         [6]uint64
 	}
 	memory.length = uint32(unsafe.Sizeof(memory))
-	_, err := callSystem("kernel32.dll", "GlobalMemoryStatusEx", uintptr(unsafe.Pointer(&memory)))
+	_, err := desktop.Call("kernel32.dll", "GlobalMemoryStatusEx", uintptr(unsafe.Pointer(&memory)))
 	i.MemoryMB = memory.total >> 20
 	return err
 }

@@ -1,4 +1,4 @@
-package system
+package desktop
 
 import (
 	"context"
@@ -25,12 +25,13 @@ func clipboardCommands() (read, write []string, err error) {
 	return nil, nil, errors.New("there is no clipboard here: neither DISPLAY nor WAYLAND_DISPLAY is set")
 }
 
-func readClipboard(ctx context.Context) (string, error) {
+// ReadText returns the clipboard's text, which is empty if it holds none.
+func ReadText(ctx context.Context) (string, error) {
 	read, _, err := clipboardCommands()
 	if err != nil {
 		return "", err
 	}
-	text, err := runHelper(ctx, desktopProgram(read, "LC_ALL=C"), "")
+	text, err := Run(ctx, Program(read, "LC_ALL=C"), "")
 	// These programs fail when the clipboard holds no text.
 	for _, empty := range []string{"not available", "Nothing is copied", "No selection", "No suitable type"} {
 		if err != nil && strings.Contains(err.Error(), empty) {
@@ -40,30 +41,36 @@ func readClipboard(ctx context.Context) (string, error) {
 	return text, err
 }
 
-func writeClipboard(ctx context.Context, text string) error {
+// WriteText replaces what the clipboard holds.
+func WriteText(ctx context.Context, text string) error {
 	_, write, err := clipboardCommands()
 	if err == nil {
-		_, err = runHelper(ctx, desktopProgram(write), text)
+		_, err = Run(ctx, Program(write), text)
 	}
 	return err
 }
 
-func showNotification(ctx context.Context, title, message string) error {
+func notify(ctx context.Context, title, message string) error {
 	if !shell.Installed("notify-send") {
 		return errors.New("notifications need the program notify-send: install libnotify-bin")
 	}
 	// notify-send reads backslashes in the body, and the desktop reads markup. In the C locale it refuses Hangul.
 	message = strings.NewReplacer(`\`, `\\`, "&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(message)
-	_, err := runHelper(ctx, desktopProgram([]string{"notify-send", "--app-name=ax", "--", title, message}, "LC_ALL=C.UTF-8"), "")
+	_, err := Run(ctx, Program([]string{"notify-send", "--app-name=ax", "--", title, message}, "LC_ALL=C.UTF-8"), "")
 	return err
 }
 
-func openInApp(ctx context.Context, target string) error {
-	// xdg-open may last as long as the app, so only a quick failure can be seen.
+// Open opens a file, a folder or a URL in the user's own app.
+func Open(ctx context.Context, target string) error {
+	return Start(ctx, Program([]string{"xdg-open", target}))
+}
+
+// Start runs a program that may last as long as its window, so only a quick failure can be seen.
+func Start(ctx context.Context, program shell.Program) error {
 	stillOpen := errors.New("still open")
 	ctx, cancel := context.WithTimeoutCause(ctx, time.Second, stillOpen)
 	defer cancel()
-	if _, err := desktopProgram([]string{"xdg-open", target}).Launch(ctx, "", true); !errors.Is(err, stillOpen) {
+	if _, err := program.Launch(ctx, "", true); !errors.Is(err, stillOpen) {
 		return err
 	}
 	return nil
