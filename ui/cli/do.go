@@ -19,7 +19,7 @@ func (c *cli) do() *cobra.Command {
 		Use: "do TASK [-]", Short: "Have an agent do one task, unattended",
 		Example: "  ax do 'Sum @sales.csv by region into totals.xlsx' --permissions accept-edits\n  git diff | ax do --tab chat 'Write a commit message'",
 	}
-	readOptions, tab := optionFlags(command), tabFlag(command)
+	readOptions, readQueue, tab := optionFlags(command), queueFlags(command), tabFlag(command)
 	dryRun := command.Flags().Bool("dry-run", false, "show what would run, and change nothing")
 	command.RunE = func(_ *cobra.Command, words []string) error {
 		options, err := readOptions()
@@ -35,6 +35,9 @@ func (c *cli) do() *cobra.Command {
 		}
 		session, err := c.load(chat.Playbook, options)
 		if err != nil {
+			return err
+		}
+		if session.Origin.Queue, err = readQueue(); err != nil {
 			return err
 		}
 		if inputs = inputs.With("tab", *tab); *dryRun {

@@ -143,7 +143,11 @@ func (e *editor) rows(width int) (rows []span, cursorRow int) {
 		if character == "\n" {
 			rows, from, used = append(rows, span{from, at}), at+1, 0
 		} else if used += cells; used > width && at > from {
-			rows, from, used = append(rows, span{from, at}), at, cells
+			end := at
+			if space := strings.LastIndexByte(e.text[from:at], ' '); space > 0 {
+				end = from + space + 1
+			}
+			rows, from, used = append(rows, span{from, end}), end, uniseg.StringWidth(clean(e.text[end:at]))+cells
 		}
 		at += len(character)
 	}

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,22 +35,23 @@ type plainSession struct {
 	asJSON  bool
 	printed map[int]string // the status with which each entry was written
 	queue   []heard
-	asked   time.Time // when the open question was written
+	lines   <-chan heard      // nil once they have ended
+	asked   map[int]time.Time // the open questions, each with the time after which a line may answer it
 	failed  bool
 }
 
 // RunPlain holds the conversation over lines, until they end or ctx does. It returns the chat that
 // was open last, and whether anything in it failed.
 func RunPlain(ctx context.Context, start Start, in io.Reader, out io.Writer, asJSON bool) (c *chat.Chat, failed bool, err error) {
-	s := &plainSession{Start: start, out: out, asJSON: asJSON}
+	lines := make(chan heard)
+	s := &plainSession{Start: start, out: out, asJSON: asJSON, lines: lines}
 	if start.Message != "" {
 		s.queue = []heard{{text: start.Message}}
 	}
-	lines := make(chan heard)
 	go listen(in, lines)
 	for next := s.Chat; next != nil && err == nil; {
 		s.Chat = next
-		next, err = s.converse(ctx, lines)
+		next, err = s.converse(ctx)
 	}
 	return s.Chat, s.failed, err
 }
@@ -67,40 +70,54 @@ func listen(in io.Reader, lines chan<- heard) {
 }
 
 // converse goes on with one chat, and returns the next if a command opens one.
-func (s *plainSession) converse(ctx context.Context, lines <-chan heard) (next *chat.Chat, err error) {
-	update, updates, stop := follow(s.Chat)
-	s.printed = map[int]string{}
-	for _, e := range update.Entries {
-		s.printed[e.ID] = e.Status
-	}
+func (s *plainSession) converse(ctx context.Context) (*chat.Chat, error) {
+	s.printed, s.asked = map[int]string{}, map[int]time.Time{}
+	var status chat.Status
+	updates, stop := follow(s.Chat, func(first chat.Update) {
+		status = first.State.Status
+		for _, e := range first.Entries {
+			s.printed[e.ID] = e.Status
+		}
+	})
 	defer func() {
 		stop()
 		s.leave(s.Chat)
 		s.write(s.Chat.Entries())
 	}()
-	for awaited := false; ; {
-		var incoming <-chan heard
-		if len(s.queue) < mostQueued {
-			incoming = lines
+	for {
+		isWorking, incoming := status == chat.Busy || status == chat.Pausing, s.lines
+		if len(s.queue) >= mostQueued {
+			incoming = nil
 		}
-		if !awaited {
-			if awaited, err = s.feed(update.State.Status); err != nil {
-				return nil, err
+		if at := slices.IndexFunc(s.queue, s.fits); at >= 0 && !isWorking {
+			line := s.queue[at]
+			if s.queue = slices.Delete(s.queue, at, at+1); line.err != nil {
+				return nil, fmt.Errorf("a line of the input: %w", line.err)
+			} else if status == chat.Idle && strings.TrimSpace(line.text) == "" {
+				continue
 			}
-			// Nothing is under way and nothing more can be said, or nobody is left to answer.
-			if status := update.State.Status; !awaited && incoming == nil && status != chat.Busy && status != chat.Pausing {
-				return nil, nil
-			}
+			stop() // so that the next update is sure to be from after the line
+			updates, stop = follow(s.Chat, func(first chat.Update) {
+				if err := s.send(line.text); err != nil {
+					s.print(chat.Entry{ID: -1, Kind: chat.Problem, Text: err.Error()})
+				} else {
+					status = chat.Busy
+				}
+				s.write(first.Entries)
+			})
+			continue
+		} else if incoming == nil && !isWorking {
+			return nil, nil
 		}
 		select {
 		case line, isOpen := <-incoming:
-			if !isOpen {
-				lines = nil
-			} else {
+			if isOpen {
 				s.queue = append(s.queue, line)
+			} else {
+				s.lines = nil
 			}
-		case update = <-updates:
-			awaited = false
+		case update := <-updates:
+			status = update.State.Status
 			s.write(update.Entries)
 			for _, signal := range update.Signals {
 				switch signal.Name {
@@ -116,40 +133,36 @@ func (s *plainSession) converse(ctx context.Context, lines <-chan heard) (next *
 	}
 }
 
-// feed sends the next line if its turn has come, and reports whether an update will follow.
-// An approval takes only a line that came after it was written, as no earlier one can be about it.
-func (s *plainSession) feed(status chat.Status) (sent bool, err error) {
-	for i := 0; i < len(s.queue) && status != chat.Busy && status != chat.Pausing && status == s.Chat.State().Status; {
-		line := s.queue[i]
-		if line.err != nil {
-			return false, fmt.Errorf("a line of the input: %w", line.err)
-		} else if status == chat.Asking && line.at.Before(s.asked) {
-			i++
-			continue
-		}
-		if s.queue = append(s.queue[:i], s.queue[i+1:]...); status == chat.Idle && strings.TrimSpace(line.text) == "" {
-			continue
-		}
-		if err := s.Chat.Send(line.text); err != nil {
-			s.print(chat.Entry{ID: -1, Kind: chat.Problem, Text: err.Error()})
-			continue
-		}
-		return true, nil
+// question is the oldest that is open, or -1.
+func (s *plainSession) question() int {
+	if len(s.asked) == 0 {
+		return -1
 	}
-	return status != s.Chat.State().Status, nil
+	return slices.Min(slices.Collect(maps.Keys(s.asked)))
+}
+
+// fits keeps from an approval the lines that came before it was written, as none of those can be about it.
+func (s *plainSession) fits(line heard) bool { return !line.at.Before(s.asked[s.question()]) }
+
+func (s *plainSession) send(line string) error {
+	if id := s.question(); id >= 0 {
+		return s.Chat.Answer(id, strings.TrimSpace(line))
+	}
+	return s.Chat.Tell(line)
 }
 
 func (s *plainSession) write(entries []chat.Entry) {
 	for _, e := range entries {
-		if status, seen := s.printed[e.ID]; e.Status != chat.Running && (!seen || status != e.Status) {
-			s.printed[e.ID] = e.Status
-			if e.Kind == chat.Question && e.Status == chat.Waiting {
-				if s.asked = (time.Time{}); e.Approval {
-					s.asked = time.Now()
-				}
-			}
-			s.print(e)
+		if status, seen := s.printed[e.ID]; e.Status == chat.Running || seen && status == e.Status {
+			continue
 		}
+		s.printed[e.ID] = e.Status
+		if delete(s.asked, e.ID); e.Kind == chat.Question && e.Status == chat.Waiting {
+			if s.asked[e.ID] = (time.Time{}); e.Approval {
+				s.asked[e.ID] = time.Now()
+			}
+		}
+		s.print(e)
 	}
 }
 

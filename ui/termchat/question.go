@@ -68,10 +68,10 @@ func (s *session) answerKey(key string) (taken bool) {
 		if strings.TrimSpace(text) == "" && count > 0 {
 			s.say("choose first: a number, or ↑ and ↓")
 			break
-		} else if !q.Approval || !strings.HasPrefix(text, "/") {
+		} else if at >= 0 || !strings.HasPrefix(text, "/") {
 			s.complain(s.Chat.Answer(q.ID, text))
 		} else {
-			s.complain(s.Chat.Tell(text))
+			s.complain(s.Chat.Send(text)) // a command or a path
 		}
 		q.answer.set("")
 	case count > 0 && (key == "down" || key == "tab"):

@@ -24,6 +24,8 @@ type scroll struct {
 	printed map[int]int        // for a reply, the bytes printed; for a question, the lines; for the rest, only that it was
 	plan    chat.Entry         // the latest, until its run ends
 	folded  *chat.Entry        // the latest of which a part is hidden
+	told    string             // the latest reply, which may have listed the plan
+	asked   string             // the detail of the latest question, which may have held a call's diff
 	before  chat.Kind          // of what was printed last
 	lines   []string           // to print with the next frame
 }
@@ -56,18 +58,26 @@ func (s *scroll) take(p painter, entries []chat.Entry) {
 		_, wasOpen := s.open[e.ID]
 		done, seen := s.printed[e.ID]
 		isOpen := e.Status == chat.Running || e.Kind == chat.Question && e.Status == chat.Waiting
-		if delete(s.open, e.ID); isOpen {
+		if delete(s.open, e.ID); isOpen && (wasOpen || !seen) {
 			s.open[e.ID] = e
 		}
 		switch e.Kind {
 		case chat.Plan:
 			s.plan = e
+		case chat.Reply:
+			s.told = e.Text
+		case chat.Question:
+			s.asked = e.Detail
 		case chat.Outcome:
 			s.plan = chat.Entry{}
 		}
 		switch {
 		case seen && !wasOpen:
 		case e.Kind == chat.Reply:
+			if thought := s.open[e.ID-1]; thought.Kind == chat.Thinking { // it is over, though its turn is not
+				delete(s.open, thought.ID)
+				s.show(p, thought)
+			}
 			s.reply(p, e, min(done, len(e.Text)), isOpen)
 		case isOpen:
 		case e.Kind == chat.Question:
@@ -87,7 +97,13 @@ func (s *scroll) show(p painter, e chat.Entry) {
 	if _, seen := s.printed[e.ID]; seen {
 		return
 	}
+	if e.Diff != "" && strings.Contains(s.asked, e.Diff) {
+		e.Diff, s.asked = "", ""
+	}
 	lines := p.entry(e)
+	if e.Kind == chat.Plan && strings.Contains(s.told, strings.TrimSpace(e.Text)) {
+		lines = nil
+	}
 	if slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, foldHint) }) {
 		s.folded = &e
 	}

@@ -126,7 +126,7 @@ func (c console) Read(buffer []byte) (int, error) {
 func newSession(start Start, out io.Writer) *session {
 	a := start.Chat.App
 	s := &session{
-		Start: start, painter: painter{Style: term.StyleFor(out), accent: accentOf(a.Home, "")}, screen: screen{out: out},
+		Start: start, painter: painter{Style: term.StyleFor(out), accent: accentOf(a.Home)}, screen: screen{out: out},
 		history: loadHistory(a), keys: make(chan uv.Event, 1024), results: make(chan func(), 16),
 	}
 	a.Notice = func(text string) { go s.later(func() { s.complain(errors.New(text)) }) }
@@ -173,19 +173,22 @@ func (s *session) run(ctx context.Context, size func() (width, height int)) (err
 	return cmp.Or(err, s.screen.draw(s.scroll.flush(), frame{lines: []string{""}}, columns))
 }
 
-// follow hands over a chat's updates. It returns once it is sure to miss no signal.
-func follow(c *chat.Chat) (first chat.Update, rest <-chan chat.Update, stop func()) {
+// follow hands over a chat's updates. The first, which is the whole chat, goes to begin, and the next is not taken until that returns.
+func follow(c *chat.Chat, begin func(chat.Update)) (rest <-chan chat.Update, stop func()) {
 	ctx, stop := context.WithCancel(context.Background())
-	updates := make(chan chat.Update)
+	updates, begun := make(chan chat.Update), make(chan struct{})
+	defer close(begun)
 	go func() {
 		for update := range c.Follow(ctx) {
 			select {
 			case updates <- update:
+				<-begun
 			case <-ctx.Done():
 			}
 		}
 	}()
-	return <-updates, updates, stop
+	begin(<-updates)
+	return updates, stop
 }
 
 func (s *session) open(c *chat.Chat) {
@@ -194,11 +197,11 @@ func (s *session) open(c *chat.Chat) {
 		s.close()
 		next.lines = s.scroll.flush()
 	}
-	var first chat.Update
-	first, s.updates, s.unfollow = follow(c)
 	s.Chat, s.scroll = c, next
-	s.scroll.print(chat.Note, s.banner(first.State))
-	s.update(first)
+	s.updates, s.unfollow = follow(c, func(first chat.Update) {
+		s.scroll.print(chat.Note, s.banner(first.State))
+		s.update(first)
+	})
 }
 
 func (s *session) close() {
@@ -236,7 +239,8 @@ func (s *session) obey(signal chat.Signal) {
 	case "copy":
 		go s.copy(s.Chat.App, s.state.Workspace, signal.Text)
 	case "theme":
-		s.accent = accentOf(s.Chat.App.Home, signal.Text)
+		s.complain(keepTheme(s.Chat.App.Home, signal.Text))
+		s.accent = accentOf(s.Chat.App.Home)
 	case "draft":
 		s.draft.set(signal.Text)
 	}

@@ -2,15 +2,11 @@ package termchat
 
 import (
 	"cmp"
-	"fmt"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"ax/ui/term"
-	"ax/ui/web/theme"
 )
 
 const (
@@ -50,17 +46,6 @@ func mixed(a, b term.Colour) term.Colour {
 		return cmp.Or(a, b)
 	}
 	return a + ";" + b
-}
-
-// accentOf is a theme's accent. A theme that follows the system leaves it to the terminal's own palette.
-func accentOf(home, name string) term.Colour {
-	pattern := regexp.MustCompile(`\[data-theme="` + regexp.QuoteMeta(name) + `"\][^}]*?--accent:\s*#([[:xdigit:]]{6})`)
-	found := pattern.FindSubmatch(theme.CSS(home))
-	if found == nil {
-		return magenta
-	}
-	rgb, _ := strconv.ParseUint(string(found[1]), 16, 32)
-	return term.Colour(fmt.Sprintf("38;2;%d;%d;%d", rgb>>16, rgb>>8&0xff, rgb&0xff))
 }
 
 // clean makes text harmless, and its width knowable.

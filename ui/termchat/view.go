@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"ax/internal/app/chat"
 	"ax/ui/term"
 )
@@ -42,7 +44,7 @@ func (s *session) view() frame {
 	if s.asking != nil {
 		above = s.choices()
 	} else {
-		spinner := string([]rune(spinnerFrames)[time.Since(s.began)/tickInterval%10])
+		spinner := string([]rune(spinnerFrames)[int(time.Since(s.began)/tickInterval)%10])
 		above = slices.Concat(s.scroll.live(s.painter, spinner), s.activity(spinner), []string{""})
 	}
 	above = last(above, s.height-len(input.lines)-len(foot)-1)
@@ -102,7 +104,7 @@ func (s *session) inputBox() frame {
 			prompt = s.paint(s.accent, "> ")
 		}
 		if box.lines = append(box.lines, prompt+clean(field.text[rows[i].from:rows[i].to])); i == cursorRow {
-			box.lead = prompt + clean(field.text[rows[i].from:field.cursor])
+			box.lead = s.fit(prompt + clean(field.text[rows[i].from:field.cursor]))
 		}
 	}
 	if field.text == "" {
@@ -145,7 +147,11 @@ func (s *session) meter() string {
 	if model := cmp.Or(s.state.Options.Model, talk.Model); model != "" {
 		parts = append(parts, s.paint(grey, oneLine(model)))
 	}
-	return s.spread(tabs, strings.Join(parts, s.paint(grey, " · ")))
+	figures := strings.Join(parts, s.paint(grey, " · "))
+	for n := len(parts) - 1; n > 0 && ansi.StringWidth(tabs+figures)+2 > s.width; n-- {
+		figures = strings.Join(parts[:n], s.paint(grey, " · "))
+	}
+	return s.spread(tabs, figures)
 }
 
 func thousands(n int) string {
