@@ -75,6 +75,8 @@ var triggerKeys = []key{
 	{"webhook", "The name under which a request starts a run"},
 	{"hotkey", "A key, such as Ctrl+Alt+R"},
 	{"timezone", "The schedule's zone, such as Asia/Seoul"},
+	{"missed", "What becomes of a firing while ax was not running"},
+	{"overlap", "What becomes of a firing while the last run is still at work"},
 	{"with", "The inputs"},
 }
 

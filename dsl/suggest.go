@@ -55,6 +55,7 @@ var languageShapes = sync.OnceValue(func() shapes {
 	types := map[string]*value.Type{
 		"inputs": value.MapType(input), "type": enumType(inputKinds...), "optional": value.BoolType, "idempotent": value.BoolType,
 		"permissions": value.TypeFor[Permissions](), "limits": value.TypeFor[Limits](), "triggers": s.trigger,
+		"missed": MissedType(), "overlap": OverlapType(),
 		"states": machine, "finally": machine, "parallel": machine, "verify": s.check, "next": s.next, "retry": retry,
 		"tool": toolSlot, "playbook": playbookSlot, "with": withSlot, "set": setSlot,
 		"if": bareSlot, "for_each": bareSlot, "to": targetSlot, "on_error": handlerSlot,

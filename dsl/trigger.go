@@ -61,7 +61,7 @@ func errNoRunYet(name string) error {
 
 func (p *parser) trigger(node *yaml.Node) (t Trigger) {
 	keys := map[string]*yaml.Node{}
-	for key, v := range p.Known(node, "a trigger", append(slices.Clone(triggerKinds), "timezone", "missed", "overlap", "with")) {
+	for key, v := range p.Known(node, "a trigger", names(triggerKeys)) {
 		switch keys[key.Value] = key; {
 		case key.Value == "with":
 			t.With = p.mapTemplate(v, "with")
