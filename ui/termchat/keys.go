@@ -116,6 +116,11 @@ func (s *session) interrupt() {
 // send never answers a question: one may have come while the line was typed.
 func (s *session) send() {
 	line := s.draft.message()
+	if s.asking != nil && s.asking.choiceFor(line) >= 0 { // nor is it a message for the model
+		s.draft.set("")
+		s.say("too soon to count: read it, then answer")
+		return
+	}
 	if err := s.Chat.Tell(line); err != nil {
 		s.complain(err)
 		return

@@ -117,8 +117,8 @@ var lineBreaks = sync.OnceValue(func() *strings.Replacer { return strings.NewRep
 func (p page) inline(parent ast.Node, colour term.Colour) string {
 	var b strings.Builder
 	link := func(node ast.Node, target string) {
-		b.WriteString(p.inline(node, mixed(colour, underlined)))
-		if ansi.Strip(p.inline(node, plain)) != target { // a label must not hide where it leads
+		label := p.styled(node, colour, underlined)
+		if b.WriteString(label); ansi.Strip(label) != target { // a label must not hide where it leads
 			b.WriteString(p.paint(grey, " ("+oneLine(target)+")"))
 		}
 	}

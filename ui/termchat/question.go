@@ -47,8 +47,10 @@ func isNumbered(choices []string) bool {
 }
 
 // chosen is the choice that the answer so far names, or -1. At first it is none, so Enter alone approves nothing.
-func (q *asking) chosen() int {
-	typed := strings.TrimSpace(q.answer.text)
+func (q *asking) chosen() int { return q.choiceFor(q.answer.text) }
+
+func (q *asking) choiceFor(typed string) int {
+	typed = strings.TrimSpace(typed)
 	if n, err := strconv.Atoi(typed); err == nil && n >= 1 && n <= len(q.Choices) && isNumbered(q.Choices) {
 		return n - 1
 	}

@@ -78,8 +78,10 @@ func TestAKeyTypedAheadApprovesNothing(t *testing.T) {
 	y.enter("write it")
 	y.await(chat.Asking)
 	y.asking.shown, y.lastKey = time.Now().Add(-time.Hour), time.Now().Add(time.Hour) // the user has not stopped typing
-	y.draft.set("yes")
-	y.press("enter")
+	for _, line := range []string{"yes", "yes please"} {
+		y.draft.set(line)
+		y.press("enter")
+	}
 	y.lastKey = time.Time{}
 	y.press("enter") // and nothing is chosen yet
 	if y.Chat.State().Status != chat.Asking || hasWritten(y.Chat) {

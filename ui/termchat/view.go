@@ -130,6 +130,9 @@ func (s *session) meter() string {
 	if time.Now().Before(s.hintEnds) {
 		return s.spread(tabs, s.paint(term.Yellow, s.hint))
 	}
+	if s.asking != nil && !s.asking.ready && s.lastKey.After(s.asking.shown) {
+		return s.spread(tabs, s.paint(term.Yellow, "stop typing for a moment to answer"))
+	}
 	talk := s.state.Talk
 	var parts []string
 	if talk.Window > 0 {
