@@ -102,6 +102,8 @@ func pathsIn(t *value.Type, v any, access Access) (uses []PathUse) {
 type Request struct {
 	Question string
 	Options  []string
+	Detail   string // shown as it is, under the question
+	Type     string // of the answer, as an input's
 
 	Playbook string
 	Inputs   value.Map

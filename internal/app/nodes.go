@@ -77,7 +77,7 @@ func outcomeOf(v any, err error) engine.Outcome {
 	if request, ok := errors.AsType[*tools.Request](err); ok && request.Playbook != "" {
 		return engine.Outcome{Child: &engine.Child{Ref: request.Playbook, Inputs: request.Inputs, ByModel: request.ByModel, Memo: request.Memo}}
 	} else if ok {
-		return engine.Outcome{Ask: &engine.Question{Text: request.Question, Options: value.From(request.Options).([]any)}}
+		return engine.Outcome{Ask: &engine.Question{Text: request.Question, Detail: request.Detail, Type: request.Type, Options: value.From(request.Options).([]any)}}
 	}
 	return engine.Outcome{Value: v, Error: failure.Of(err)}
 }

@@ -125,6 +125,7 @@ func (a *App) Open(workspace string, options Options) (*Session, error) {
 	s.Registry = tools.NewRegistry(files.Tools(), undo.Tools(), data.Tools(), documents.Tools(), system.Tools(), s.launcherTools(), code.Tools(code.Session{Internal: s.Internal, Started: func() time.Time { return s.header.Started }}), permissionNodes())
 	s.addAgentTools()
 	s.addPlaybookTools()
+	s.addDraftingTools()
 	s.addScheduleTool()
 	s.addContextTools()
 	s.addOutsideTools()

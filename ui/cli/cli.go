@@ -113,7 +113,7 @@ func (c *cli) commands() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Running", []*cobra.Command{c.play(), c.chat(), c.do(), c.anywhere(c.resume()), c.anywhere(c.answer()), c.anywhere(c.steer()), c.anywhere(c.pause()), c.anywhere(c.cancel()), c.undo(), c.stats(), c.anywhere(c.runs()), c.anywhere(c.show()), c.audit(), c.feedback(), c.memory()}},
-		{"Writing", []*cobra.Command{c.check(), c.save(), c.test(), c.graph(), c.schema(), c.lsp(), c.list(), c.eject(), c.tools(), c.tool()}},
+		{"Writing", []*cobra.Command{c.newPlaybook(), c.check(), c.save(), c.test(), c.graph(), c.schema(), c.lsp(), c.list(), c.eject(), c.tools(), c.tool()}},
 		{"Scheduling", []*cobra.Command{c.schedule(), c.serve()}},
 		{"Setting up", []*cobra.Command{c.config(), c.secret(), c.trust(), c.doctor(), c.worker(), c.mcp()}},
 	} {

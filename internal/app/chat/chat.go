@@ -49,6 +49,8 @@ type State struct {
 	Last      *turn       `json:"last,omitempty"`    // the latest run that went on with the conversation
 	Known     []string    `json:"known,omitempty"`   // what commands have found since then
 	Undone    []string    `json:"undone,omitempty"`  // those of Runs that /undo has been past
+	Dropped   []string    `json:"dropped,omitempty"` // those of Tasks that /retry or /rewind took back
+	Saved     saved       `json:"saved,omitzero"`
 }
 
 // Update is what has changed.

@@ -123,8 +123,6 @@ func invalid(format string, args ...any) error { return app.Invalid(fmt.Errorf(f
 func (c *Chat) command(line, name, rest string) error {
 	command, err := findCommand(c.commands(0), name)
 	switch {
-	case err != nil && c.State().Status == Asking:
-		return c.Answer(-1, line) // a path such as /tmp
 	case err != nil:
 		return err
 	case command.do == nil:
@@ -154,6 +152,12 @@ func (c *Chat) command(line, name, rest string) error {
 		aside()
 	}
 	return nil
+}
+
+// isPath reports whether a line such as /tmp names a file, and no command.
+func (c *Chat) isPath(line string) bool {
+	_, err := findCommand(c.commands(tableLife), line[1:])
+	return err != nil && exists(c.folder(), line)
 }
 
 func (c *Chat) isActive() bool {

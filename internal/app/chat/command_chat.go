@@ -58,7 +58,7 @@ func (c *Chat) delete(ctx context.Context, name string) (string, error) {
 	if state.ID == c.State().ID {
 		return "", invalid("this conversation is open: leave it with /clear first")
 	}
-	if agreed, err := c.agrees(ctx, fmt.Sprintf("Delete %q for good?", cmp.Or(state.Title, state.ID))); !agreed {
+	if agreed, err := c.agrees(ctx, fmt.Sprintf("Delete %q for good?", cmp.Or(state.Title, state.ID)), ""); !agreed {
 		return "", err
 	}
 	if err := Delete(c.App, state.ID); err != nil {
@@ -71,6 +71,12 @@ func (c *Chat) title(_ context.Context, text string) (string, error) {
 	title := c.titleOf(text)
 	c.change(func() { c.state.Title = title })
 	return "This conversation is now called " + Literal(title) + ".", nil
+}
+
+// name titles a chat that has no title yet.
+func (c *Chat) name(line string) {
+	title := c.titleOf(line)
+	c.change(func() { c.state.Title = cmp.Or(c.state.Title, title) })
 }
 
 func (c *Chat) titleOf(line string) string {
@@ -89,6 +95,7 @@ func (c *Chat) takeBack() (said string, err error) {
 		default:
 			spent := c.state.Talk
 			c.state.Talk, c.state.Holder, c.state.Known, c.state.Last, said = last.Before, last.Holder, last.Told, nil, last.Said
+			c.state.Dropped = append(slices.Clip(c.state.Dropped), last.Run)
 			c.state.Talk.Spent, c.state.Talk.Cost = spent.Spent, spent.Cost
 		}
 	})

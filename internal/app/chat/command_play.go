@@ -32,6 +32,7 @@ func (c *Chat) playTyped(ctx context.Context, line, ref, arguments string, shows
 	if err != nil {
 		return err
 	}
+	c.name(line)
 	return c.playCommand(ctx, session, inputs, turn{Said: c.App.Masked(line), Steps: showsSteps})
 }
 
@@ -81,8 +82,8 @@ func (c *Chat) askMissing(ctx context.Context, want *value.Type, given value.Map
 }
 
 // agrees puts a question that takes yes or no.
-func (c *Chat) agrees(ctx context.Context, question string) (bool, error) {
-	answer, err := app.Consult(ctx, engine.Question{Text: question, Type: "bool"}, c.prompt)
+func (c *Chat) agrees(ctx context.Context, question, detail string) (bool, error) {
+	answer, err := app.Consult(ctx, engine.Question{Text: question, Detail: detail, Type: "bool"}, c.prompt)
 	return answer.Get("answer") == true, err
 }
 

@@ -72,7 +72,7 @@ func (c *Chat) Complete(line string) []Completion {
 	switch {
 	case command.inputs != nil:
 		return finish(before, c.argumentsLike(command.inputs, rest, key, typed))
-	case command.choices == nil || key != "" || rest != "" && !strings.HasSuffix(command.Usage, "...]"):
+	case command.choices == nil || key != "" || rest != "" && !strings.HasSuffix(command.Usage, "...]") && !strings.HasSuffix(command.Usage, " ID]"):
 		return nil
 	}
 	found := like(command.choices(c), typed)

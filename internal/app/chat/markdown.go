@@ -144,6 +144,8 @@ func field(name string, v any) (markdown string, isLine bool) {
 		return Fenced("", value.Shorten(asText(v), longestText)), false
 	case name == "diff", name == "yaml":
 		return Fenced(name, value.Shorten(asText(v), longestText)), false
+	case strings.Contains(strings.TrimSpace(asText(v)), "\n"):
+		return "**" + Literal(name) + "**\n\n" + Fenced("", value.Shorten(asText(v), longestText)), false
 	}
 	return "**" + Literal(name) + "**: " + Literal(asText(v)), true
 }

@@ -44,7 +44,7 @@ func (c *Chat) send(line string, mayAnswer bool) error {
 	line = strings.TrimSpace(line)
 	state := c.State()
 	switch name, rest, isCommand := cutCommand(line); {
-	case isCommand:
+	case isCommand && (state.Status != Asking || !mayAnswer || !c.isPath(line)):
 		return c.command(line, name, rest)
 	case state.Status == Asking && mayAnswer:
 		return c.Answer(-1, line)
@@ -60,7 +60,7 @@ func (c *Chat) send(line string, mayAnswer bool) error {
 	case c.steer(line):
 		return nil
 	}
-	return c.start(line, func(ctx context.Context) error { return c.say(ctx, line) })
+	return c.start(line, func(ctx context.Context) error { return c.hear(ctx, line) })
 }
 
 // start does work in the background, after noting what the user said.

@@ -41,8 +41,7 @@ type turn struct {
 func (c *Chat) say(ctx context.Context, line string) error {
 	state := c.State()
 	inputs := value.Merge(TaskInputs(state.Workspace, line).With("tab", state.Tab), state.turnInputs())
-	title := c.titleOf(line)
-	c.change(func() { c.state.Title = cmp.Or(c.state.Title, title) })
+	c.name(line)
 	session, err := c.session(Playbook)
 	if err != nil {
 		return err
@@ -215,6 +214,9 @@ func (c *Chat) conclude(report app.Report, err error) error {
 			c.transcript.add(Entry{Kind: Reply, Status: Done, Run: t.Run, Text: text})
 		}
 		fields, _ := result.(value.Map)
+		if path := value.Field[string](fields, "saved"); path != "" && strings.HasPrefix(t.Said, "/new") {
+			c.state.Saved = saved{path, t.Run}
+		}
 		_ = value.Into(fields.Get("files"), &outcome.Files) // a playbook's files may be anything
 		c.transcript.add(outcome)
 	})
