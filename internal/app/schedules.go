@@ -209,7 +209,8 @@ func reconcile(rows []store.Schedule, definitions []Definition, present []sight)
 			case at < 0:
 				row.ID, row.Paused = strings.ToLower(rand.Text()[:8]), allPaused
 			default:
-				*row, before = before[at].Row, slices.Delete(before, at, at+1)
+				*row = before[at].Row
+				before = slices.Delete(before, at, at+1)
 			}
 			row := &after[i]
 			row.Definition, row.Problem, row.Told = value.Encode(nil, d), present[i].problem, row.Told && row.Problem == present[i].problem
