@@ -40,6 +40,7 @@ func newLab(root, python string) (*lab, error) {
 // job is a command to time.
 type job struct {
 	command []string
+	stdin   string       // a file of the desk; may be empty
 	before  func() error // untimed; may be nil
 	verify  func(stdout, stderr string) error
 	turn    func() time.Duration // nil if there is no model
@@ -95,6 +96,14 @@ func (d *desk) time(j job) (s sample, err error) {
 			return s, err
 		}
 		defer files[i].Close()
+	}
+	if j.stdin != "" {
+		input, err := os.Open(d.path(j.stdin))
+		if err != nil {
+			return s, err
+		}
+		defer input.Close()
+		command.Stdin = input
 	}
 	command.Stdout, command.Stderr = files[0], files[1]
 	err = command.Run()

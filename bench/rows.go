@@ -36,6 +36,10 @@ func rows() []row {
 		}},
 		{"grep-literal", axGrep(literal), ripgrep, ripgrepGrep(literal), whole("`grep` of Go's source, a literal", atMost(1.25))},
 		{"grep-regex", axGrep(expression), ripgrep, ripgrepGrep(expression), whole("`grep` of Go's source, a regex", atMost(1.25))},
+		{"launcher", axLauncher(500_000), fzf, fzfFilter(500_000), []line{
+			{"`launcher_search` of 500,000 paths", false, nil},
+			{"a keystroke in the launcher, 95th percentile", true, []target{timeUnder(16 * time.Millisecond), faster(5)}},
+		}},
 		{"pivot", axPivot(1_000_000), pandas, pandasPivot(1_000_000), whole("pivot of a 1,000,000-row CSV", faster(2), lessMemory())},
 		{"xlsx", axWorkbook(100_000), openpyxl, openpyxlWorkbook(100_000), whole("a 100,000-row XLSX from a CSV", faster(5))},
 		{"docx", axDocument("docx", 100), pythonDocx, pythonDocument("docx", "document.py", 100), whole("a 100-page DOCX", faster(5))},

@@ -21,7 +21,7 @@ type sample struct {
 // its own since Linux counts a parent's peak memory as its child's too.
 func stopwatch(report string, args []string) int {
 	command := exec.Command(args[0], args[1:]...)
-	command.Stdout, command.Stderr = os.Stdout, os.Stderr
+	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
 	began := time.Now()
 	err := command.Run()
 	wall := time.Since(began)

@@ -54,7 +54,7 @@ func printLine(r row, l line, ours, theirs *sample) {
 	if l.perTurn {
 		ours = &sample{Wall: ours.Turn}
 		if theirs != nil {
-			theirs = &sample{Wall: theirs.Turn}
+			theirs = &sample{Wall: cmp.Or(theirs.Turn, theirs.Wall)}
 		}
 	}
 	var against, figures, comparison string
