@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -50,7 +51,9 @@ func filesLike(t *testing.T, patterns ...string) map[string]string {
 }
 
 func shippedPlaybooks(t *testing.T) map[string]string {
-	return filesLike(t, "examples/*.yaml", "playbooks/*.yaml", "playbooks/*/*.yaml", "profiles/*.yaml")
+	playbooks := filesLike(t, "examples/*.yaml", "playbooks/*.yaml", "playbooks/*/*.yaml", "profiles/*.yaml")
+	maps.DeleteFunc(playbooks, func(path, _ string) bool { return strings.HasSuffix(path, ".test.yaml") })
+	return playbooks
 }
 
 func TestShippedAndDocumentedPlaybooksHaveNoFaults(t *testing.T) {

@@ -26,6 +26,9 @@ func (c *cli) check() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if playbooks := slices.DeleteFunc(slices.Clone(refs), func(ref string) bool { return strings.HasSuffix(ref, app.FixtureSuffix) }); len(playbooks) > 0 {
+				refs = playbooks // *.yaml names their fixtures too
+			}
 			var all source.Faults
 			for _, ref := range refs {
 				err := session.Load(ref)

@@ -1,0 +1,236 @@
+# What each step was asked, and what it gave. ax test plays the playbook against this.
+playbook: mail-merge.yaml
+run:
+  id: 20270102-130839-fta7t
+  started: 2027-01-02T13:08:39.091195713Z
+steps:
+  samples/sales:
+    tool: table_read
+    with: {path: examples/sales.csv}
+    result:
+      count: 12
+      truncated: false
+      notes: []
+      columns: [date, region, product, quantity, amount]
+      rows:
+        - date: 2026-03-02
+          region: Seoul
+          product: Desk
+          quantity: 4
+          amount: 1280000
+        - date: 2026-03-02
+          region: Busan
+          product: Chair
+          quantity: 10
+          amount: 890000
+        - date: 2026-03-03
+          region: Seoul
+          product: Lamp
+          quantity: 12
+          amount: 456000
+        - date: 2026-03-03
+          region: Daegu
+          product: Desk
+          quantity: 2
+          amount: 640000
+        - date: 2026-03-04
+          region: Incheon
+          product: Chair
+          quantity: 6
+          amount: 534000
+        - date: 2026-03-04
+          region: Busan
+          product: Lamp
+          quantity: 5
+          amount: 190000
+        - date: 2026-03-05
+          region: Seoul
+          product: Chair
+          quantity: 8
+          amount: 712000
+        - date: 2026-03-05
+          region: Daegu
+          product: Lamp
+          quantity: 9
+          amount: 342000
+        - date: 2026-03-06
+          region: Incheon
+          product: Desk
+          quantity: 3
+          amount: 960000
+        - date: 2026-03-06
+          region: Busan
+          product: Desk
+          quantity: 1
+          amount: 320000
+        - date: 2026-03-06
+          region: Seoul
+          product: Desk
+          quantity: 2
+          amount: 640000
+        - date: 2026-03-07
+          region: Incheon
+          product: Lamp
+          quantity: 4
+          amount: 152000
+      sheets: []
+  samples/workbooks[0]:
+    tool: xlsx_create
+    with:
+      path: out/samples/branches/Busan.xlsx
+      title: Busan branch, March 2026
+      rows:
+        - date: 2026-03-02
+          region: Busan
+          product: Chair
+          quantity: 10
+          amount: 890000
+        - date: 2026-03-04
+          region: Busan
+          product: Lamp
+          quantity: 5
+          amount: 190000
+        - date: 2026-03-06
+          region: Busan
+          product: Desk
+          quantity: 1
+          amount: 320000
+    result: {path: out/samples/branches/Busan.xlsx, sheets: [Sheet1], count: 3}
+  samples/workbooks[1]:
+    tool: xlsx_create
+    with:
+      path: out/samples/branches/Daegu.xlsx
+      title: Daegu branch, March 2026
+      rows:
+        - date: 2026-03-03
+          region: Daegu
+          product: Desk
+          quantity: 2
+          amount: 640000
+        - date: 2026-03-05
+          region: Daegu
+          product: Lamp
+          quantity: 9
+          amount: 342000
+    result: {path: out/samples/branches/Daegu.xlsx, sheets: [Sheet1], count: 2}
+  samples/workbooks[2]:
+    tool: xlsx_create
+    with:
+      path: out/samples/branches/Incheon.xlsx
+      title: Incheon branch, March 2026
+      rows:
+        - date: 2026-03-04
+          region: Incheon
+          product: Chair
+          quantity: 6
+          amount: 534000
+        - date: 2026-03-06
+          region: Incheon
+          product: Desk
+          quantity: 3
+          amount: 960000
+        - date: 2026-03-07
+          region: Incheon
+          product: Lamp
+          quantity: 4
+          amount: 152000
+    result: {path: out/samples/branches/Incheon.xlsx, sheets: [Sheet1], count: 3}
+  samples/workbooks[3]:
+    tool: xlsx_create
+    with:
+      path: out/samples/branches/Seoul.xlsx
+      title: Seoul branch, March 2026
+      rows:
+        - date: 2026-03-02
+          region: Seoul
+          product: Desk
+          quantity: 4
+          amount: 1280000
+        - date: 2026-03-03
+          region: Seoul
+          product: Lamp
+          quantity: 12
+          amount: 456000
+        - date: 2026-03-05
+          region: Seoul
+          product: Chair
+          quantity: 8
+          amount: 712000
+        - date: 2026-03-06
+          region: Seoul
+          product: Desk
+          quantity: 2
+          amount: 640000
+    result: {path: out/samples/branches/Seoul.xlsx, sheets: [Sheet1], count: 4}
+  samples/letter:
+    tool: docx_create
+    with:
+      path: out/samples/letter.docx
+      mood: corporate
+      markdown: |
+        # Sales statement
+        March 2026
+
+        To the {{region}} branch:
+
+        Your sales in March came to **{{amount}} won**, from {{quantity}} items.
+
+        Please compare these figures with your own records, and tell us of any difference by 10 April 2026.
+        We will then close the month's accounts.
+
+        Kind regards,
+        Sales Planning
+    result: {path: out/samples/letter.docx}
+  recipients:
+    tool: data_pivot
+    with: {path: examples/sales.csv, rows: [region], values: {amount: sum, quantity: sum}}
+    result:
+      rows:
+        - {region: Busan, amount: 1400000, quantity: 16}
+        - {region: Daegu, amount: 982000, quantity: 11}
+        - {region: Incheon, amount: 1646000, quantity: 13}
+        - {region: Seoul, amount: 3088000, quantity: 26}
+      columns: [region, amount, quantity]
+      notes: []
+  letters[0]:
+    tool: template_fill
+    with:
+      path: out/samples/letter.docx
+      values: {region: Busan, amount: '1,400,000', quantity: 16}
+      output: out/letters/Busan.docx
+    result: {path: out/letters/Busan.docx, count: 3}
+  letters[0]!check1:
+    file: out/letters/Busan.docx
+  letters[1]:
+    tool: template_fill
+    with:
+      path: out/samples/letter.docx
+      values: {region: Daegu, amount: '982,000', quantity: 11}
+      output: out/letters/Daegu.docx
+    result: {path: out/letters/Daegu.docx, count: 3}
+  letters[1]!check1:
+    file: out/letters/Daegu.docx
+  letters[2]:
+    tool: template_fill
+    with:
+      path: out/samples/letter.docx
+      values: {region: Incheon, amount: '1,646,000', quantity: 13}
+      output: out/letters/Incheon.docx
+    result: {path: out/letters/Incheon.docx, count: 3}
+  letters[2]!check1:
+    file: out/letters/Incheon.docx
+  letters[3]:
+    tool: template_fill
+    with:
+      path: out/samples/letter.docx
+      values: {region: Seoul, amount: '3,088,000', quantity: 26}
+      output: out/letters/Seoul.docx
+    result: {path: out/letters/Seoul.docx, count: 3}
+  letters[3]!check1:
+    file: out/letters/Seoul.docx
+outputs:
+  letters:
+    - out/letters/Busan.docx
+    - out/letters/Daegu.docx
+    - out/letters/Incheon.docx
+    - out/letters/Seoul.docx
