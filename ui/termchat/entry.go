@@ -2,11 +2,11 @@ package termchat
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"ax/engine"
 	"ax/engine/event"
@@ -37,7 +37,11 @@ func (p painter) entry(e chat.Entry) []string {
 	case chat.Reply:
 		return hang("● ", inner.markdown(e.Text))
 	case chat.Thinking:
-		return hang(p.paint(grey, "∴ "), inner.folded(inner.wrap(p.paint(grey, strings.TrimSpace(clean(e.Text)))), foldedThinking))
+		thought := oneLine(e.Text)
+		if p.whole {
+			thought = strings.TrimSpace(clean(e.Text))
+		}
+		return hang(p.paint(grey, "∴ "), inner.folded(inner.wrap(p.paint(grey, thought)), foldedThinking))
 	case chat.Call, chat.Step:
 		return append([]string{p.action(e, p.verdict(e.Status))}, p.results(e)...)
 	case chat.Plan:
@@ -96,13 +100,11 @@ func (p painter) action(e chat.Entry, mark string) string {
 	return line + p.paint(grey, figures)
 }
 
-var escapes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;?]*[ -/]*[@-~]`) })
-
 // outputLines drops a command's own colours, and keeps the last state of a line that it redrew.
 func outputLines(text string) []string {
-	lines := strings.Split(escapes().ReplaceAllString(text, ""), "\n")
+	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		line = strings.TrimRight(line, "\r")
+		line = strings.TrimRight(ansi.Strip(line), "\r")
 		lines[i] = line[strings.LastIndexByte(line, '\r')+1:]
 	}
 	return linesOf(strings.Join(lines, "\n"))

@@ -11,6 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"ax/internal/app/chat"
 	"ax/internal/text"
 	"ax/ui/term"
@@ -58,7 +61,7 @@ func RunPlain(ctx context.Context, start Start, in io.Reader, out io.Writer, asJ
 
 func listen(in io.Reader, lines chan<- heard) {
 	defer close(lines)
-	scanner := bufio.NewScanner(in)
+	scanner := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 	scanner.Buffer(nil, longestPlainLine)
 	for scanner.Scan() {
 		line, _, err := text.Decode(scanner.Bytes())

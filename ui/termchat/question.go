@@ -7,6 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"ax/dsl/value"
+	"ax/engine"
+	"ax/internal/app"
 	"ax/internal/app/chat"
 	"ax/ui/term"
 )
@@ -17,13 +20,16 @@ const calm = 700 * time.Millisecond
 // asking is the question on the screen.
 type asking struct {
 	chat.Entry
-	shown  time.Time
-	ready  bool
-	answer editor
+	shown    time.Time
+	ready    bool
+	numbered bool
+	answer   editor
 }
 
 func ask(e chat.Entry) *asking {
 	q := &asking{Entry: e, shown: time.Now()}
+	options, _ := value.From(e.Choices).([]any)
+	q.numbered = app.IsNumbered(engine.Question{Options: options})
 	if !e.Approval {
 		q.answer.set(e.Default)
 	}
@@ -39,19 +45,12 @@ func (s *session) isAnswering() bool {
 	return q != nil && q.ready
 }
 
-func isNumbered(choices []string) bool {
-	return !slices.ContainsFunc(choices, func(choice string) bool {
-		_, err := strconv.Atoi(choice)
-		return err == nil
-	})
-}
-
 // chosen is the choice that the answer so far names, or -1. At first it is none, so Enter alone approves nothing.
 func (q *asking) chosen() int { return q.choiceFor(q.answer.text) }
 
 func (q *asking) choiceFor(typed string) int {
 	typed = strings.TrimSpace(typed)
-	if n, err := strconv.Atoi(typed); err == nil && n >= 1 && n <= len(q.Choices) && isNumbered(q.Choices) {
+	if n, err := strconv.Atoi(typed); err == nil && n >= 1 && n <= len(q.Choices) && q.numbered {
 		return n - 1
 	}
 	return slices.IndexFunc(q.Choices, func(choice string) bool {
@@ -98,7 +97,7 @@ func (s *session) choices() (lines []string) {
 	from := max(0, at-mostOffered+1)
 	for i := from; i < min(len(q.Choices), from+mostOffered); i++ {
 		label := oneLine(q.Choices[i])
-		if isNumbered(q.Choices) {
+		if q.numbered {
 			label = fmt.Sprintf("%d. %s", i+1, label)
 		}
 		switch {
