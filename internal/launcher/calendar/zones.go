@@ -51,8 +51,10 @@ func (r *reader) moments(e *ics.VEvent, name ics.ComponentProperty) (list []mome
 			return nil, err
 		}
 		for text := range strings.SplitSeq(p.Value, ",") {
-			start, _, _ := strings.Cut(strings.TrimSpace(text), "/") // of a period
-			m, err := parseMoment(start, in)
+			if name == ics.ComponentPropertyRdate {
+				text, _, _ = strings.Cut(text, "/") // the start of a period
+			}
+			m, err := parseMoment(strings.TrimSpace(text), in)
 			if err != nil {
 				return nil, err
 			}
