@@ -39,7 +39,7 @@ func (s *Session) policy() *policy.Policy {
 		Workspace: s.header.Workspace, Home: s.app.Home, Registry: s.Registry, OS: runtime.GOOS,
 		Internal: s.Internal(), Sandboxed: sandbox.Available, Mask: func(text string) string { return s.secrets.MaskText(text) },
 		Admin: s.Admin, User: s.config.Permissions, Trusted: s.app.trustedRules(s.header.Workspace), Granted: s.grantedIn(s.config),
-		Flag: policy.Mode(s.options.Permissions), PlanApproved: s.planWasApproved(),
+		Flag: policy.Mode(s.options.Permissions), PlanApproved: s.planWasApproved(), Scheduled: s.app.isScheduled,
 	})
 	return s.permits.current.Load()
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -34,6 +35,12 @@ func (a *App) DaemonIsReady() bool {
 	defer ready.Close()
 	free, err := ready.TryRLock()
 	return !free && err == nil
+}
+
+// isScheduled reports whether a schedule may play the file at a resolved path, so that an edit would run unattended.
+func (a *App) isScheduled(path string) bool {
+	schedules, err := a.StoredSchedules()
+	return err != nil || slices.ContainsFunc(schedules, func(s Schedule) bool { return strings.EqualFold(tools.Follow(s.File), path) })
 }
 
 // keptBy puts the session in a keeper's hands until release is called.
@@ -69,7 +76,11 @@ func (a *App) Due(now time.Time) ([]string, error) {
 			return nil, err
 		}
 	}
-	return db.Due(now)
+	due, err := db.Due(now)
+	return slices.DeleteFunc(due, func(id string) bool { // someone has gone on with it, or removed it
+		held, err := a.isHeld(id)
+		return held || err != nil
+	}), err
 }
 
 // Standing is what a daemon needs to know of a run.

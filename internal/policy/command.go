@@ -133,7 +133,7 @@ func (c command) drivesAx() bool {
 				i++
 			case strings.HasPrefix(words[i], "-"):
 			case c.loose: // there, "ax" may be a mere word
-				return slices.Contains([]string{"answer", "trust", "secret", "config", "tool", "play", "resume", "schedule"}, words[i])
+				return slices.Contains([]string{"answer", "trust", "secret", "config", "tool", "play", "resume", "schedule", "serve"}, words[i])
 			default:
 				return !OpenToModels(words[i])
 			}

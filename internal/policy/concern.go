@@ -69,10 +69,13 @@ func (j *judge) concernsOf(key string, access tools.Access) (concerns []string) 
 	return concerns
 }
 
-// schedules reports whether a YAML file has triggers, or might have once it is written.
+// schedules reports whether a YAML file is scheduled or has triggers, or might have once it is written.
 func (j *judge) schedules(p Path) bool {
 	if unseen := j.Changes == nil && !p.removed; unseen || len(j.concerns) > 0 {
 		return unseen
+	}
+	if j.Scheduled != nil && j.Scheduled(p.Resolved) {
+		return true
 	}
 	data, err := (&tools.Call{}).ReadFile(p.Resolved, source.MaxSize)
 	if before, _, _ := text.Decode(data); hasTriggers(before) || err != nil && !errors.Is(err, fs.ErrNotExist) {

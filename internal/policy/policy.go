@@ -42,8 +42,9 @@ type Policy struct {
 	Registry        tools.Registry
 	OS              string // as [runtime.GOOS] names it
 	Internal        bool
-	Sandboxed       func() bool         // whether the OS can confine a model's commands
-	Mask            func(string) string // if set, hides the secrets in a text that is about to be cut short
+	Sandboxed       func() bool            // whether the OS can confine a model's commands
+	Mask            func(string) string    // if set, hides the secrets in a text that is about to be cut short
+	Scheduled       func(path string) bool // if set, whether a schedule plays this file
 
 	Admin, User  dsl.Permissions
 	Trusted      dsl.Permissions // the workspace's ask and deny rules

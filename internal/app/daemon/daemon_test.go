@@ -36,6 +36,9 @@ func TestSleep(t *testing.T) {
 	w.idle()
 	w.expect("time", "01-04 09:00 +09", "01-05 08:00 +09")
 	w.expect("missed", "true", "false")
+	w.pass(-365*day + time.Minute) // it had been a year ahead
+	w.pass(2 * time.Hour)
+	w.expect("time", "01-04 09:00 +09", "01-05 08:00 +09", "01-05 09:00 +09")
 }
 
 func TestDaylightSavingAndSundays(t *testing.T) {

@@ -15,8 +15,11 @@ import (
 	"ax/internal/store"
 )
 
-// lateness is how long after its time a firing counts as missed.
-const lateness = time.Minute
+const (
+	lateness = time.Minute // after its time, from which a firing counts as missed
+	// A clock that is set back by less repeats no firing. One set back by more was wrong, and must not silence the schedules.
+	wrongClock = 7 * 24 * time.Hour
+)
 
 // entry is a schedule in the daemon's hands.
 type entry struct {
@@ -102,11 +105,14 @@ func (d *Daemon) followPlaybooks() {
 func (d *Daemon) fireDue(now time.Time) error {
 	var claims []store.Claim
 	for _, e := range d.entries {
-		if e.next.IsZero() || e.next.After(now) || e.Paused || d.leaving.Err() != nil {
+		wasWrong := e.Row.Since.Sub(now) > wrongClock
+		if e.next.IsZero() || e.next.After(now) && !wasWrong || e.Paused || d.leaving.Err() != nil {
 			continue
 		}
 		claim := store.Claim{Schedule: e.ID, Since: e.Row.Since, To: e.timetable.Latest(e.Row.Since, now)}
 		switch missed := now.Sub(claim.To) > lateness; {
+		case wasWrong:
+			claim.To = now.Truncate(time.Second)
 		case missed && e.Missed == dsl.MissedSkip:
 			d.logf("%s: skipped %s, which was missed", e.Playbook, claim.To.Format(time.DateTime))
 		case d.overlaps(e), e.Overlap == dsl.OverlapQueue && e.queued > 0:

@@ -73,3 +73,16 @@ func TestAModelCannotReadTheToken(t *testing.T) {
 		t.Errorf("an approved search of the home gives %q, %v", text, err)
 	}
 }
+
+func TestAModelAsksBeforeItEditsAScheduledPlaybook(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write("p.yaml", trivial)
+	_, err := Add(w.app, Plan{Ref: "p.yaml", Workspace: w.dir, Cron: "@daily"})
+	w.must(err)
+	for path, want := range map[string]engine.Status{"p.yaml": engine.Waiting, "other.yaml": engine.Succeeded} {
+		if report := w.chosen("file_write", "{path: "+path+", content: 'states: {}'}"); report.Status != want {
+			t.Errorf("writing %s: %+v", path, report)
+		}
+	}
+}
