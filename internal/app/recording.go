@@ -45,6 +45,7 @@ type Step struct {
 type Recording struct {
 	engine.Job
 	Ref      string
+	Follows  string     // the run whose conversation it may have gone on with
 	Source   dsl.Source // as it was played, and so with any secret that was typed into it
 	Options  Options
 	Result   engine.Result
@@ -78,7 +79,7 @@ func (a *App) Recording(id string) (*Recording, error) {
 	if s.Playbook, err = loader.Load(s.header.Ref, ""); err != nil {
 		return nil, err
 	}
-	r := &Recording{Job: s.job(&local.History{}), Ref: s.header.Ref, Options: s.options, Registry: s.Registry, Conceal: s.secrets.Conceal}
+	r := &Recording{Job: s.job(&local.History{}), Ref: s.header.Ref, Follows: s.header.Follows, Options: s.options, Registry: s.Registry, Conceal: s.secrets.Conceal}
 	if r.Inputs, err = coerced(s.Playbook, r.Inputs); err != nil {
 		return nil, err
 	}

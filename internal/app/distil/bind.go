@@ -83,7 +83,7 @@ func (b *binder) see(c *call) {
 	}
 }
 
-func (c *call) isUnseen() bool { return c.name == attached || c.name == "image_read" }
+func (c *call) isUnseen() bool { return c.name == attached || c.name == lost || c.name == "image_read" }
 
 func isDelimited(name string) bool { return among(" .csv .tsv ", strings.ToLower(path.Ext(name))) }
 
@@ -232,7 +232,7 @@ func (b *binder) list(key string, list []any) (expression string, ok bool) {
 			return t.call.ref + ".columns", true
 		}
 	}
-	if len(list) == 1 && value.KindOf(list[0]) != value.Object || !slices.ContainsFunc(list, func(item any) bool { return !mentions(b.request, textOf(item)) }) {
+	if len(list) == 1 && value.KindOf(list[0]) != value.Object && value.KindOf(list[0]) != value.List || !slices.ContainsFunc(list, func(item any) bool { return !mentions(b.request, textOf(item)) }) {
 		return "", false
 	}
 	return b.rows(list)

@@ -9,13 +9,12 @@ import (
 
 	"ax/dsl"
 	"ax/dsl/value"
-	"ax/internal/app"
 	"ax/internal/app/readable"
 )
 
 // fromChat writes the messages of a conversation as one playbook.
-func fromChat(runs []*app.Recording, name string, level caution) (*book, error) {
-	tasks := messages(runs)
+func fromChat(history []message, name string, level caution) (*book, error) {
+	tasks := tasksOf(history)
 	if len(tasks) == 0 {
 		return nil, errors.New("no agent worked in these runs, so there is nothing to save")
 	}
@@ -40,7 +39,7 @@ func fromChat(runs []*app.Recording, name string, level caution) (*book, error) 
 		}
 		p, stop := trace(traced, inputs, answers)
 		if inputs.off && level == withInputs {
-			return fromChat(runs, name, withoutInputs)
+			return fromChat(history, name, withoutInputs)
 		}
 		if stop == nil {
 			m.write(p)
@@ -52,7 +51,7 @@ func fromChat(runs []*app.Recording, name string, level caution) (*book, error) 
 	if m.models == 0 {
 		m.notes = slices.Insert(m.notes, 0, "No step needs a model.")
 	}
-	if len(runs) > 1 && slices.ContainsFunc(runs, func(run *app.Recording) bool { return !isMessage(run) }) {
+	if slices.ContainsFunc(history, func(m message) bool { return !m.isEarlier && !isMessage(m.run) }) {
 		m.notes = append(m.notes, "Only messages were saved, and not the playbooks that were played between them.")
 	}
 
@@ -72,19 +71,6 @@ func fromChat(runs []*app.Recording, name string, level caution) (*book, error) 
 	return &book{name, root, m.notes}, err
 }
 
-// messages leaves out small talk after the work.
-func messages(runs []*app.Recording) (tasks []*task) {
-	for _, run := range runs {
-		if isMessage(run) {
-			tasks = append(tasks, newTask(run, run.Steps[slices.IndexFunc(run.Steps, isAgent):][:1]))
-		}
-	}
-	for slices.ContainsFunc(tasks, (*task).acts) && len(tasks[len(tasks)-1].calls) == 0 {
-		tasks = tasks[:len(tasks)-1]
-	}
-	return tasks
-}
-
 // writeAgents keeps the tasks from first on as they were asked, and returns the permissions for them.
 func (m *machine) writeAgents(tasks []*task, first int, inputs *inputs, why string) (permissions value.Map) {
 	var earlier, allow []string
@@ -92,8 +78,10 @@ func (m *machine) writeAgents(tasks []*task, first int, inputs *inputs, why stri
 	previous := ""
 	for i, t := range tasks {
 		request := inputs.asked(t.request)
-		if i < first {
-			earlier = append(earlier, request)
+		if i < first || t.isEarlier {
+			if request != "" {
+				earlier = append(earlier, request)
+			}
 			continue
 		}
 		options := literal(t.options).(value.Map)
@@ -107,7 +95,7 @@ func (m *machine) writeAgents(tasks []*task, first int, inputs *inputs, why stri
 		if previous != "" {
 			options, why = options.With("conversation", hole("states."+previous+".conversation")), "it goes on from "+previous
 		} else if len(earlier) > 0 {
-			request = "These earlier requests are done:\n- " + strings.Join(earlier, "\n- ") + "\n\n" + request
+			request = "Earlier requests, only as background:\n- " + strings.Join(earlier, "\n- ") + "\n\n" + request
 		}
 		previous = m.name("work")
 		state := value.MapOf("agent", request, "with", options)
@@ -133,7 +121,10 @@ func (m *machine) writeAgents(tasks []*task, first int, inputs *inputs, why stri
 }
 
 func describe(tasks []*task) string {
-	main := tasks[max(0, slices.IndexFunc(tasks, (*task).acts))]
+	main := tasks[len(tasks)-1]
+	if at := slices.IndexFunc(tasks, (*task).acts); at >= 0 {
+		main = tasks[at]
+	}
 	first, _, _ := strings.Cut(strings.TrimSpace(main.request), "\n")
 	return value.Shorten(first, 200)
 }
@@ -142,7 +133,7 @@ func describe(tasks []*task) string {
 func nameFor(tasks []*task) string {
 	for _, t := range slices.Backward(tasks) {
 		for _, c := range slices.Backward(t.calls) {
-			if len(c.files) == 1 && isDocument(c.files[0]) && mentions(t.request, path.Base(c.files[0])) && fileStem(c.files[0]) != "" {
+			if !c.failed && len(c.files) == 1 && isDocument(c.files[0]) && mentions(t.request, path.Base(c.files[0])) && fileStem(c.files[0]) != "" {
 				return slug(strings.TrimSuffix(path.Base(c.files[0]), path.Ext(c.files[0])))
 			}
 		}

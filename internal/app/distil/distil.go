@@ -59,13 +59,14 @@ func Runs(a *app.App, ids []string, name string) (Draft, error) {
 		runs = append(runs, run)
 	}
 	last := runs[len(runs)-1]
+	history := withEarlier(a, runs)
 	session, err := a.Open(last.Workspace, app.Options{})
 	if err != nil {
 		return Draft{}, err
 	}
 	defer session.Close()
 	for level := withInputs; ; level++ {
-		draft, err := write(runs, slug(name), level)
+		draft, err := write(runs, history, slug(name), level)
 		if err != nil {
 			return Draft{}, app.Invalid(err)
 		}
@@ -84,12 +85,13 @@ type book struct {
 	notes []string
 }
 
-func write(runs []*app.Recording, name string, level caution) (Draft, error) {
-	compose := fromChat
+func write(runs []*app.Recording, history []message, name string, level caution) (_ Draft, err error) {
+	var b *book
 	if len(runs) == 1 && !isMessage(runs[0]) {
-		compose = fromPlaybook
+		b, err = fromPlaybook(runs[0], name, level)
+	} else {
+		b, err = fromChat(history, name, level)
 	}
-	b, err := compose(runs, name, level)
 	if err != nil {
 		return Draft{}, err
 	}

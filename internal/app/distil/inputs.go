@@ -102,7 +102,7 @@ func (s *inputs) collect(t *task) {
 			switch {
 			case text == "" || text == "." || credentialKey().MatchString(key):
 			case c.isPath(key) && len(occurrences(spelled, text)) > 0 && (c.role != listing || !strings.Contains(text, ".")):
-				s.addPath(text, slices.Contains(written, text))
+				s.addPath(text, slices.Contains(written, text) && c.role == acting && !c.edits())
 			case slices.Contains(addresses, text), isoDate().MatchString(text) && mentions(t.request, text),
 				slices.Contains(phrases, text) && !c.namesColumns(key):
 				s.add(text, "string", identifier(key))

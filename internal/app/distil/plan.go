@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ax/dsl/value"
+	"ax/internal/figure"
 )
 
 // plan is the calls of some tasks, traced.
@@ -102,7 +103,7 @@ func csvRows(text string) (rows []any) {
 // echoes reports whether a call only reads back what the model itself has typed.
 func (p *plan) echoes(c *call) bool {
 	return c.role == reading && c.name != "data_pivot" && c.name != "sql_tool" && slices.ContainsFunc(p.calls, func(earlier *call) bool {
-		return earlier.replaces() && slices.Contains(p.pathsOf(c), earlier.path())
+		return !earlier.failed && earlier.replaces() && slices.Contains(p.pathsOf(c), earlier.path())
 	})
 }
 
@@ -119,7 +120,9 @@ func (p *plan) bindSome(calls []*call) int {
 			return n
 		}
 	}
-	if first.name != given {
+	if first.name == lost {
+		first.why = "it goes on from an earlier message, whose run cannot be read"
+	} else if first.name != given {
 		p.bind(first)
 	}
 	return 1
@@ -169,8 +172,14 @@ func (p *plan) sourcesOf(c *call) (sources []*call) {
 	return sources
 }
 
-// needs reports whether content has words of a table that a computation on it does not give.
-func (p *plan) needs(c, raw, computed *call) (needed bool) {
+// needs reports whether content has words or figures of a table that a computation on it does not give.
+func (p *plan) needs(c, raw, computed *call) bool {
+	inRaw, inComputed := figure.Gather(raw.data), figure.Gather(computed.data)
+	for _, f := range figure.Find(textOf(c.args)) {
+		if f.Stated && inRaw.Accounts(f, nil) && !inComputed.Accounts(f, nil) {
+			return true
+		}
+	}
 	rawText, computedText := strings.ToLower(textOf(raw.data)), strings.ToLower(textOf(computed.data))
 	return slices.ContainsFunc(stems(textOf(c.args)), func(word string) bool {
 		return p.words[word] && !p.isFamiliar(word) && strings.Contains(rawText, word) && !strings.Contains(computedText, word)

@@ -22,8 +22,7 @@ var (
 )
 
 // fromPlaybook copies the playbook that a run played, with the steps that its agents took in their place.
-func fromPlaybook(runs []*app.Recording, name string, level caution) (*book, error) {
-	run := runs[0]
+func fromPlaybook(run *app.Recording, name string, level caution) (*book, error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(run.Source.Text), &document); err != nil {
 		return nil, err

@@ -40,7 +40,7 @@ func (m *machine) resolved(v any) any {
 	return secret.Rewrite(v, strings.NewReplacer(m.marks...).Replace)
 }
 
-func (m *machine) add(name string, state value.Map) *yaml.Node {
+func (m *machine) add(name string, state value.Map) {
 	node := readable.Block(m.resolved(state).(value.Map))
 	for i := 0; i < len(node.Content); i += 2 {
 		if key := node.Content[i].Value; key == "verify" {
@@ -50,7 +50,7 @@ func (m *machine) add(name string, state value.Map) *yaml.Node {
 			}
 		}
 	}
-	return readable.Add(m.node, name, node)
+	readable.Add(m.node, name, node)
 }
 
 func (m *machine) addModel(name, why string, state value.Map) {
@@ -88,6 +88,11 @@ func (m *machine) write(p *plan) {
 			} else if c.each == "" && c.name != "file_delete" && !p.isRun(c) && !slices.Contains(m.files, m.resolved(file)) {
 				m.output(file, kindOfFile(c.files[0]), fileStem(c.files[0]))
 				m.files = append(m.files, m.resolved(file))
+			}
+		}
+		for _, key := range []string{"content", "markdown", "body", "rows"} {
+			if text := textOf(c.args.Get(key)); c.role == acting && len(strings.Fields(text))+strings.Count(text, ",") > longestLabel && len(c.open) == 0 && !p.isDerived(with.Get(key)) && c.each == "" && !p.isRun(c) {
+				m.notes = append(m.notes, fmt.Sprintf("%s%s has the same %s every time, as it came from nothing that was read.", m.prefix, name, key))
 			}
 		}
 		if note := "Commands now run as your own: unasked, and outside the sandbox that held the model's."; c.name == "process" && !slices.Contains(m.notes, note) {
@@ -138,6 +143,8 @@ func (c *call) stateNames() []string {
 	switch {
 	case c.name == "data_pivot" && c.args.Get("rows") != nil:
 		return []string{"by_" + identifier(strings.Join(texts(value.Field[[]any](c.args, "rows")), " ")), "pivot"}
+	case c.isWide():
+		return []string{"pivot"}
 	case c.name == "data_pivot":
 		return []string{"overall"}
 	case c.name == "process":
@@ -239,8 +246,10 @@ func (m *machine) writeContent(p *plan, c *call) value.Map {
 }
 
 func (p *plan) headerHint(c *call, first []any) string {
-	if columns := c.args.Get("columns"); columns != nil {
-		return " Each row lists " + escape(textOf(columns)) + "."
+	if slices.Contains(c.open, "columns") {
+		return ""
+	} else if columns := c.with.Get("columns"); columns != nil {
+		return " Each row lists " + textOf(columns) + "."
 	}
 	if p.call = c; p.isLabel(strings.Join(texts(first), " ")) == "" {
 		return " The first row is " + escape(textOf(first)) + "."

@@ -289,7 +289,7 @@ func (t *table) proveRows(request string, header []string, typed [][]any) *copie
 		}
 	}
 	proof := &copied{table: t, list: t.expression, typed: own}
-	switch fits = t.likeliest(request, fits); {
+	switch fits = t.likeliest(request, fits, func(o order) []column { return t.match(header, typed, o.rows) }); {
 	case len(fits) == 1:
 		direction := map[bool]string{true: `, "desc"`}[fits[0].down]
 		proof.list = fmt.Sprintf("sortBy(%s, %s%s)", t.expression, t.cell("", fits[0].column), direction)
@@ -309,14 +309,18 @@ func (c *call) selects() bool {
 	return mentions(query, "where") || mentions(query, "having")
 }
 
-// likeliest narrows the orders that fit to the one that the request names, or else to those by a number.
-func (t *table) likeliest(request string, fits []order) []order {
+// likeliest narrows the orders that fit by what the request says, and else to those by a number that is shown.
+func (t *table) likeliest(request string, fits []order, shown func(order) []column) []order {
 	isNamed := func(o order) bool {
 		name := regexp.QuoteMeta(t.columns[o.column])
 		return regexp.MustCompile(`(?i)\b(sort|rank|order|top|bottom)[^.,]* by (\w+ )?` + name + `|` + name + `\S* ?(순|기준|내림|오름|높은|낮은|큰|많은|상위|하위)`).MatchString(request)
 	}
 	isNumeric := func(o order) bool { _, ok := t.sum(o.column); return ok }
-	for _, prefer := range []func(order) bool{isNamed, isNumeric} {
+	isShown := func(o order) bool {
+		return slices.ContainsFunc(shown(o), func(c column) bool { return c.index == o.column })
+	}
+	isDownward := func(o order) bool { return o.down && downward().MatchString(request) }
+	for _, prefer := range []func(order) bool{isNamed, isDownward, isNumeric, isShown} {
 		if len(fits) > 1 && slices.ContainsFunc(fits, prefer) {
 			fits = slices.DeleteFunc(fits, func(o order) bool { return !prefer(o) })
 		}

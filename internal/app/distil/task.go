@@ -16,18 +16,19 @@ import (
 
 // task is one request, with what the agent did about it.
 type task struct {
-	run      *app.Recording
-	request  string // with the words that steered it, and the answers to its questions
-	template string // the request as its author wrote it, if it is a playbook's
-	options  value.Map
-	dir      string
-	calls    []*call
-	answer   string
-	refusals int
-	reviewed bool     // a reviewer passed the work
-	checks   []string // the tools by which the gate built and tested it
-	grants   []string // rules for just the calls that the person let through
-	untold   string   // why the calls do not tell the whole story, if they do not
+	run       *app.Recording
+	request   string // with the words that steered it, and the answers to its questions
+	template  string // the request as its author wrote it, if it is a playbook's
+	options   value.Map
+	dir       string
+	calls     []*call
+	answer    string
+	refusals  int
+	isEarlier bool     // see [message]
+	reviewed  bool     // a reviewer passed the work
+	checks    []string // the tools by which the gate built and tested it
+	grants    []string // rules for just the calls that the person let through
+	untold    string   // why the calls do not tell the whole story, if they do not
 }
 
 // role is what a call is for.
@@ -67,6 +68,7 @@ type call struct {
 const (
 	attached  = "$attached" // stands for a file that came with the request
 	given     = "$given"    // for a value that a playbook put into it
+	lost      = "$lost"     // for what the model saw in a run that cannot be read
 	answering = "$answer"   // for the agent's last words
 
 	bookkeeping = " tool_search plan_update result_read memory_search memory_save memory_forget skill_load checkpoint condense playbook_check document_check syntax_check "
@@ -235,8 +237,8 @@ func (t *task) grant(c *call, step *app.Step, changed bool) {
 	if !approved && (!changed || t.run.Options.Permissions == "" && own == nil) {
 		return
 	}
-	if c.tool == nil {
-		t.allow(c.name)
+	// No rule can say which message, request or MCP call was approved, so those are asked again.
+	if c.tool == nil || c.tool.Effect == tools.Network {
 		return
 	}
 	valid, err := c.tool.Validate(c.args)
@@ -244,12 +246,9 @@ func (t *task) grant(c *call, step *app.Step, changed bool) {
 		return
 	}
 	patterns := c.tool.Commands(valid)
-	if c.tool.Subject != nil {
-		patterns = append(patterns, c.tool.Subject(valid))
-	}
-	if len(patterns) == 0 {
+	if len(patterns) == 0 && c.tool.Subject == nil {
 		for _, use := range c.tool.Paths(valid) {
-			if name := t.relative(use.Path); name != "." {
+			if name := t.relative(use.Path); name != "." && (use.Access == tools.Writing || !changed) {
 				patterns = append(patterns, name)
 			}
 		}

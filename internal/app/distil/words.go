@@ -17,6 +17,7 @@ var (
 	conditional = pattern(`(?i)\b(if|unless|whether|depending|otherwise|whenever|in case|only when)\b|만약|경우|[으다이되하니]면[\s,]`)
 	selective   = pattern(`(?i)\b(only|above|below|(over|under) \W?\d|at (least|most)|(more|less|fewer|older|newer|larger|smaller|greater) than|except|exclud\w+|without|whose|that (are|have|contain)|overdue|duplicates?)\b|이상|이하|초과|미만|제외|빼고|넘는|[가-힣]만\s`)
 	ordering    = pattern(`(?i)\b(sort\w*|rank\w*|ascending|descending|alphabetical\w*|order(ed)? by|in order|\w+est (first|to))\b|정렬|순으로|순서|[름림]차순|순위`)
+	downward    = pattern(`(?i)\b(descending|top|(largest|biggest|highest|best) (first|to))\b|내림차순|상위|(높은|큰|많은) ?순`)
 	topFew      = pattern(`(?i)(?:\b(?:top|first|bottom)|상위|하위)\s*(\d+)|\b(\d+) (?:best|worst|most|\w+est)\b`)
 	newest      = pattern(`(?i)\b(latest|newest|oldest|recent|largest|biggest|last|this (week|month|year)|today|yesterday)\b|최신|최근|지난|이번|오늘|어제|가장`)
 	choice      = pattern(`(?i)\b(or|either)\b|또는|혹은|중에`)

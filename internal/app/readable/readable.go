@@ -17,7 +17,7 @@ import (
 )
 
 // oneLine is the most JSON that a list or a map may come to, and still be written on a line.
-const oneLine = 90
+const oneLine = 100
 
 // Node is a value as YAML. What YAML lacks, such as bytes, keeps its stored form.
 func Node(v any) *yaml.Node {
@@ -25,7 +25,7 @@ func Node(v any) *yaml.Node {
 	case value.Map:
 		node := &yaml.Node{Kind: yaml.MappingNode}
 		for name, field := range v.All() {
-			node.Content = append(node.Content, text(name), Node(field))
+			node.Content = append(node.Content, key(name), Node(field))
 		}
 		return compact(node, v)
 	case []any:
@@ -63,11 +63,18 @@ func Block(m value.Map) *yaml.Node {
 	return node
 }
 
-// Add puts an entry at the end of a map, and returns its key.
-func Add(mapping *yaml.Node, name string, v *yaml.Node) *yaml.Node {
-	key := text(name)
-	mapping.Style, mapping.Content = 0, append(mapping.Content, key, v)
-	return key
+// Add puts an entry at the end of a map.
+func Add(mapping *yaml.Node, name string, v *yaml.Node) {
+	mapping.Style, mapping.Content = 0, append(mapping.Content, key(name), v)
+}
+
+// key quotes a name that the checker might take for a slip in a value.
+func key(name string) *yaml.Node {
+	node := text(name)
+	if strings.ContainsAny(name, "\"'{},:\\\n\t") {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+	return node
 }
 
 func plain(spelling string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Value: spelling} }
@@ -90,7 +97,7 @@ func compact(node *yaml.Node, v any) *yaml.Node {
 			return node
 		}
 	}
-	if utf8.RuneCount(value.Encode(nil, v)) <= oneLine {
+	if json, _ := value.Text(v); utf8.RuneCountInString(json) <= oneLine {
 		node.Style = yaml.FlowStyle
 	}
 	return node
