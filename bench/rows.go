@@ -51,5 +51,8 @@ func rows() []row {
 			{"one of those turns, net of start-up", true, nil},
 		}},
 		{"scale-resume", axResume(100_000), nil, nil, whole("resuming a 100,000-step run", timeUnder(2*time.Second))},
+		{"temporal-step", onTemporal(axSteps(1, builtin)), nil, axSteps(1, builtin), whole("one `echo` step on Temporal, against the local host")},
+		{"temporal-steps", onTemporal(axSteps(200, builtin)), nil, axSteps(200, builtin), whole("200 `echo` steps on Temporal, likewise")},
+		{"temporal-items", onTemporal(axItems(200)), nil, axItems(200), whole("200 `echo` items, 12 at a time, on Temporal, likewise")},
 	}
 }

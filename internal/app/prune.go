@@ -69,7 +69,7 @@ func (a *App) pruneRun(id string, before time.Time, dryRun bool) (size int64, re
 		return os.RemoveAll(path) // from here on nobody can resume it; Windows cannot remove the lock while it is held
 	})
 	if removed && !dryRun && err == nil {
-		err = os.RemoveAll(folder)
+		err = errors.Join(os.RemoveAll(folder), os.RemoveAll(a.homeRun(id))) // the two differ for a shared run
 	}
 	return size, removed, err
 }

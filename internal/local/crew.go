@@ -90,6 +90,7 @@ func (h *Host) collect(ctx context.Context, effect engine.Effect, hash string) (
 			}
 			continue
 		}
+		partial := e.partial()
 		switch outcome, err := h.absorb(e, relayed); {
 		case err != nil:
 			return engine.Outcome{}, err
@@ -98,7 +99,7 @@ func (h *Host) collect(ctx context.Context, effect engine.Effect, hash string) (
 		case outcome != nil:
 			return *outcome, nil
 		case stopped != nil:
-			return engine.Outcome{}, stopped
+			return engine.Outcome{Value: partial}, stopped
 		}
 		return engine.Outcome{}, h.doubt(effect)
 	}
@@ -150,7 +151,7 @@ func (h *Host) absorb(e *Errand, relayed int) (outcome *engine.Outcome, err erro
 	keep := h.journal.Flush
 	for i := 0; i < len(e.records) && err == nil; i++ {
 		switch r := &e.records[i]; r.Kind {
-		case errandRecord, journal.Process:
+		case errandRecord, partialRecord, journal.Process:
 		case journal.Passing:
 			if i >= relayed {
 				err = h.copyRecord(r)

@@ -22,6 +22,7 @@ import (
 // each taker waits for the one before, and then finds a result, a doubt, or work that is safe to do.
 const (
 	errandRecord    journal.Kind = "errand"    // the first record
+	partialRecord   journal.Kind = "partial"   // what an effect gave before it was stopped, which is no result
 	collectedRecord journal.Kind = "collected" // the run's journal has it all, and nobody may take it again
 
 	errandsFolder = "steps"
@@ -68,6 +69,15 @@ func isOpen(errand []journal.Record) bool {
 	return len(errand) > 0 && !slices.ContainsFunc(errand, func(r journal.Record) bool { return r.Kind == collectedRecord })
 }
 
+func (e *Errand) partial() (v any) {
+	for i := range e.records {
+		if e.records[i].Kind == partialRecord {
+			v, _ = e.records[i].Value() // the step fails either way
+		}
+	}
+	return v
+}
+
 func (e *Errand) isStopped() bool {
 	_, err := os.Stat(filepath.Join(e.Journal.Dir(), stopFile))
 	return err == nil
@@ -105,7 +115,10 @@ func (e *Errand) Perform(ctx context.Context, options Options, endSurvivors func
 			KeepPassing(e.Journal, passing)
 		}
 	}
-	_, err = New(e.Journal, history, options).Do(ctx, e.Effect)
+	outcome, err := New(e.Journal, history, options).Do(ctx, e.Effect)
+	if err != nil && outcome.Value != nil {
+		_, _ = e.Journal.Append(partialRecord, e.Effect.Key, value.Encode(nil, outcome.Value)) // a failure sticks
+	}
 	if _, inDoubt := errors.AsType[*engine.Parked](err); inDoubt || ctx.Err() != nil {
 		err = nil // the journal says so
 	}

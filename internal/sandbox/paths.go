@@ -85,7 +85,7 @@ func (b *Box) checkText(path string) error {
 // Check refuses an access by ax itself, on a script's behalf, to a resolved path.
 func (b *Box) Check(path string, access tools.Access) error {
 	switch {
-	case under(path, b.home):
+	case under(path, b.hidden...):
 		return failure.New(failure.Denied, "a model's command cannot use ax's own folder")
 	case slices.Contains([]string{"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"}, path):
 		return nil

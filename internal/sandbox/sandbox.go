@@ -25,6 +25,7 @@ type Box struct {
 	scratch   string // holds those two
 	workspace string
 	home      string
+	hidden    []string // the home, and the runs that Temporal's workers keep in the workspace
 	writable  []string
 	readOnly  []string // within those
 	mountable []string // those of readOnly that existed before the script
@@ -54,7 +55,10 @@ func (b *Box) layOut(scratch string, c tools.Confinement) error {
 	}
 	b.scratch, b.workspace, b.home = tools.Follow(scratch), tools.Follow(c.Workspace), tools.Follow(c.Home)
 	b.Temp, b.Pipes = filepath.Join(b.scratch, "tmp"), filepath.Join(b.scratch, "pipes")
-	b.writable = []string{b.workspace, b.Temp}
+	b.writable, b.hidden = []string{b.workspace, b.Temp}, []string{b.home}
+	if runs := tools.Follow(filepath.Join(b.workspace, ".ax", "temporal")); exists(runs) {
+		b.hidden = append(b.hidden, runs)
+	}
 	for _, cache := range buildCaches() {
 		// In the workspace, it could be a model's link to anywhere.
 		if resolved, err := filepath.EvalSymlinks(cache); err == nil && filepath.IsAbs(cache) && !under(cache, b.workspace) {

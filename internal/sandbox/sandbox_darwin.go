@@ -58,7 +58,7 @@ func (b *Box) wrap(spec process.Spec) (process.Spec, error) {
 	rule("allow file-write-data", "subpath", b.Pipes)
 	rule("deny file-write*", "subpath", b.readOnly...)
 	rule("deny file-write-unlink", "literal", slices.Concat(b.pinned, b.writable)...)
-	rule("deny file-read* file-write*", "subpath", b.home)
+	rule("deny file-read* file-write*", "subpath", b.hidden...)
 	spec.Args = slices.Concat(args, []string{"-p", profile.String(), "--", spec.Path}, spec.Args[1:])
 	spec.Path = seatbelt
 	return spec, err

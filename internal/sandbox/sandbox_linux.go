@@ -82,7 +82,10 @@ func (b *Box) mounts() []string {
 	for _, socket := range b.sockets() {
 		options = append(options, "--ro-bind", "/dev/null", socket)
 	}
-	return append(options, "--tmpfs", b.home, "--remount-ro", b.home)
+	for _, folder := range b.hidden {
+		options = append(options, "--tmpfs", folder, "--remount-ro", folder)
+	}
+	return options
 }
 
 // sockets lists the services, such as tmux or Docker, that would act for a program. A read-only mount does not stop it connecting.

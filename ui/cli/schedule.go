@@ -20,8 +20,8 @@ func (c *cli) schedule() *cobra.Command {
 	command := c.scheduleList()
 	command.Use, command.Short = "schedule", "Run playbooks at set times, on a new file or on a request"
 	command.AddCommand(
-		c.scheduleAdd(), c.scheduleList(),
-		c.scheduleChange("remove", "End a schedule", func(id string) error { return daemon.Remove(c.app, id) }),
+		c.scheduleAdd(), orShared(c.scheduleList(), c.listShared),
+		orShared(c.scheduleChange("remove", "End a schedule", func(id string) error { return daemon.Remove(c.app, id) }), c.removeShared),
 		c.scheduleChange("pause", "Keep a schedule from firing", func(id string) error { return daemon.SetPaused(c.app, id, true) }),
 		c.scheduleChange("resume", "Let a paused schedule fire again", func(id string) error { return daemon.SetPaused(c.app, id, false) }),
 	)
@@ -57,7 +57,7 @@ func (c *cli) scheduleAdd() *cobra.Command {
 		}
 		return c.printSchedules(added, true, writeAdded)
 	}
-	return command
+	return orShared(command, func(queue app.Queue, args []string) error { return c.addShared(command, readOptions, queue, args) })
 }
 
 // shownSchedule is a schedule with how to call it, if it is a webhook and that was asked for.

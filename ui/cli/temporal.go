@@ -61,18 +61,13 @@ func queueFlags(command *cobra.Command) func() (*app.Queue, error) {
 
 // anywhere lets a command that takes a run, or lists them, reach those that were started on Temporal from another machine.
 func (c *cli) anywhere(command *cobra.Command) *cobra.Command {
-	readQueue, run := queueFlags(command), command.RunE
-	command.RunE = func(command *cobra.Command, args []string) error {
-		queue, err := readQueue()
-		if err == nil && queue != nil {
-			err = c.app.LinkRuns(c.workspace, *queue, strings.Join(args[:min(len(args), 1)], ""))
-		}
-		if err != nil {
+	run := command.RunE
+	return orShared(command, func(queue app.Queue, args []string) error {
+		if err := c.app.LinkRuns(c.workspace, queue, strings.Join(args[:min(len(args), 1)], "")); err != nil {
 			return err
 		}
 		return run(command, args)
-	}
-	return command
+	})
 }
 
 func (c *cli) worker() *cobra.Command {
@@ -98,7 +93,7 @@ func (c *cli) worker() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return become(program)
+		return become(c.ctx, program)
 	}
 	return command
 }

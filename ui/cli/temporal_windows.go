@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"os"
 	"os/exec"
@@ -9,7 +10,7 @@ import (
 const staysAsParent = true
 
 // become runs a program as if it were this one. Ctrl+C reaches both, and its input ends when this process does.
-func become(program *exec.Cmd) error {
+func become(_ context.Context, program *exec.Cmd) error {
 	program.Stdout, program.Stderr = os.Stdout, os.Stderr
 	if _, err := program.StdinPipe(); err != nil {
 		return err

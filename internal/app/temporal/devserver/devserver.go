@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"fmt"
 	"net"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"time"
@@ -80,7 +79,6 @@ func (s *Server) Ask(args ...string) (string, error) {
 // Build puts ax and ax-temporal in a folder.
 func Build(dir string) error {
 	build := exec.Command("go", "build", "-o", dir+string(filepath.Separator), "ax/cmd/ax", "ax/cmd/ax-temporal")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, output)
 	}

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"ax/internal/app/temporal/devserver"
+)
+
+// onTemporal plays a workload's playbook on one worker and a development server, both on this machine and both untimed.
+func onTemporal(local workload) workload {
+	return func(d *desk) job {
+		j := local(d)
+		program, err := exec.LookPath(cmp.Or(os.Getenv("AX_E2E_TEMPORAL"), "temporal"))
+		if err != nil {
+			d.check(fmt.Errorf(`this row needs Temporal's command line, which eval "$(e2e/temporal.sh)" installs: %w`, err))
+			return j
+		}
+		d.check(devserver.Build(filepath.Dir(d.ax)))
+		server, err := devserver.Start(program, "")
+		if d.check(err); err != nil {
+			return j
+		}
+		worker := d.command([]string{d.ax, "worker", "--temporal", server.Address})
+		d.check(worker.Start())
+		d.cleanup = append(d.cleanup, server.Kill, func() {
+			if worker.Process != nil {
+				_, _ = worker.Process.Kill(), worker.Wait() // it can only have ended already
+			}
+		})
+		j.command = append(j.command, "--temporal", server.Address)
+		return j
+	}
+}
