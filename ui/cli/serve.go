@@ -18,6 +18,7 @@ import (
 	"ax/tools"
 	"ax/tools/system"
 	"ax/ui/term"
+	"ax/ui/web"
 )
 
 // serving is how ax serve was asked to run.
@@ -74,7 +75,7 @@ func (c *cli) runDaemon(how serving) (err error) {
 		return c.detach(how, "is running in the background")
 	}
 	c.app.Notice = func(text string) { fmt.Fprintln(log, text) }
-	d, err := daemon.Start(live.New(c.app), daemon.Settings{Port: how.port, Log: log})
+	d, err := daemon.Start(live.New(c.app), daemon.Settings{Port: how.port, Site: web.Site(c.workspace), Log: log})
 	if errors.Is(err, daemon.ErrRunning) {
 		return c.awaitDaemon(how, "is already running", nil)
 	} else if err != nil {
@@ -112,7 +113,7 @@ func (c *cli) announce(how serving, address daemon.Address, state string) error 
 	if how.home != "" { // the link signs a browser in, and so is not for a system's log
 		return nil
 	}
-	link := address.URL
+	link := web.Link(address, "")
 	if how.open {
 		if _, err := tools.NewRegistry(system.Tools())["open_item"].Run(c.ctx, &tools.Call{Dir: c.workspace}, value.MapOf("url", link)); err != nil {
 			fmt.Fprintln(os.Stderr, "ax: cannot open a browser:", term.Safe(err.Error()))
