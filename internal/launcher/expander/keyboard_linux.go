@@ -172,11 +172,18 @@ func (k *xKeyboard) replace(erase int, text string) {
 	for range erase {
 		k.tap(k.codeOf(d, backspaceSym))
 	}
-	for _, r := range text {
-		if r == '\n' {
-			k.tap(k.codeOf(d, leftShiftSym), k.codeOf(d, returnSym))
-		} else {
-			k.tap(k.keyFor(r))
+	for rest := []rune(text); len(rest) > 0; {
+		count := k.lend(rest)
+		for _, r := range rest[:count] {
+			if r == '\n' {
+				k.tap(k.codeOf(d, leftShiftSym), k.codeOf(d, returnSym))
+			} else {
+				k.tap(k.spare[slices.Index(k.lent, r)])
+			}
+		}
+		if rest = rest[count:]; len(rest) > 0 {
+			k.display.Sync()
+			time.Sleep(readingTime)
 		}
 	}
 	k.lock(d, coreKeyboard, capsLock, k.modifiers&capsLock)
@@ -193,20 +200,24 @@ func (k *xKeyboard) tap(codes ...uint8) {
 	}
 }
 
-// keyFor gives a spare key the meaning of a character.
-func (k *xKeyboard) keyFor(r rune) uint8 {
-	if at := slices.Index(k.lent, r); at >= 0 {
-		return k.spare[at]
+// lend gives the spare keys the meanings of as much of a text as they can hold, and returns how much that is.
+// All change before any is pressed: a program that reads the layout between two changes may miss the second.
+func (k *xKeyboard) lend(text []rune) (count int) {
+	k.lent = k.lent[:0]
+	for ; count < len(text); count++ {
+		r := text[count]
+		if r == '\n' || slices.Contains(k.lent, r) {
+			continue
+		} else if len(k.lent) == len(k.spare) {
+			break
+		}
+		symbol := uintptr(r)
+		if r > 0xff {
+			symbol += 0x01000000
+		}
+		k.remap(k.display.Handle, int32(k.spare[len(k.lent)]), 2, &[2]uintptr{symbol, symbol}, 1)
+		k.lent = append(k.lent, r)
 	}
-	if len(k.lent) == len(k.spare) {
-		k.display.Sync()
-		time.Sleep(readingTime)
-		k.lent = k.lent[:0]
-	}
-	code, symbol := k.spare[len(k.lent)], uintptr(r)
-	if k.lent = append(k.lent, r); r > 0xff {
-		symbol += 0x01000000
-	}
-	k.remap(k.display.Handle, int32(code), 2, &[2]uintptr{symbol, symbol}, 1)
-	return code
+	k.display.Sync()
+	return count
 }
