@@ -122,12 +122,15 @@ func (a *App) define(plan Plan) ([]Definition, error) {
 			Missed: cmp.Or(plan.Missed, t.Missed, dsl.MissedOnce), Overlap: cmp.Or(plan.Overlap, t.Overlap),
 		}
 		if t.Kind == dsl.OnSchedule {
-			d.Timezone, d.Overlap = cmp.Or(plan.Timezone, t.Timezone), cmp.Or(d.Overlap, dsl.OverlapSkip)
+			d.Timezone = cmp.Or(plan.Timezone, t.Timezone)
 			if _, err := schedule.Parse(d.Spec, d.Timezone); err != nil {
 				return nil, Invalid(err)
 			}
 		}
-		d.Overlap = cmp.Or(d.Overlap, dsl.OverlapQueue) // a file or a request that is skipped is lost
+		if t.Kind == dsl.OnWatch || t.Kind == dsl.OnWebhook { // a file or a request that is skipped is lost
+			d.Overlap = cmp.Or(d.Overlap, dsl.OverlapQueue)
+		}
+		d.Overlap = cmp.Or(d.Overlap, dsl.OverlapSkip)
 		if err := s.checkUnattended(d, t); err != nil {
 			return nil, invalidf("%s cannot run unattended: %v", book.Name, err)
 		}
