@@ -1,8 +1,8 @@
 # What each step was asked, and what it gave. ax test plays the playbook against this.
 playbook: mail-merge.yaml
 run:
-  id: 20270102-130839-fta7t
-  started: 2027-01-02T13:08:39.091195713Z
+  id: 20270102-131503-clcsb
+  started: 2027-01-02T13:15:03.572723932Z
 steps:
   samples/sales:
     tool: table_read
@@ -13,66 +13,18 @@ steps:
       notes: []
       columns: [date, region, product, quantity, amount]
       rows:
-        - date: 2026-03-02
-          region: Seoul
-          product: Desk
-          quantity: 4
-          amount: 1280000
-        - date: 2026-03-02
-          region: Busan
-          product: Chair
-          quantity: 10
-          amount: 890000
-        - date: 2026-03-03
-          region: Seoul
-          product: Lamp
-          quantity: 12
-          amount: 456000
-        - date: 2026-03-03
-          region: Daegu
-          product: Desk
-          quantity: 2
-          amount: 640000
-        - date: 2026-03-04
-          region: Incheon
-          product: Chair
-          quantity: 6
-          amount: 534000
-        - date: 2026-03-04
-          region: Busan
-          product: Lamp
-          quantity: 5
-          amount: 190000
-        - date: 2026-03-05
-          region: Seoul
-          product: Chair
-          quantity: 8
-          amount: 712000
-        - date: 2026-03-05
-          region: Daegu
-          product: Lamp
-          quantity: 9
-          amount: 342000
-        - date: 2026-03-06
-          region: Incheon
-          product: Desk
-          quantity: 3
-          amount: 960000
-        - date: 2026-03-06
-          region: Busan
-          product: Desk
-          quantity: 1
-          amount: 320000
-        - date: 2026-03-06
-          region: Seoul
-          product: Desk
-          quantity: 2
-          amount: 640000
-        - date: 2026-03-07
-          region: Incheon
-          product: Lamp
-          quantity: 4
-          amount: 152000
+        - {date: 2026-03-02, region: Seoul, product: Desk, quantity: 4, amount: 1280000}
+        - {date: 2026-03-02, region: Busan, product: Chair, quantity: 10, amount: 890000}
+        - {date: 2026-03-03, region: Seoul, product: Lamp, quantity: 12, amount: 456000}
+        - {date: 2026-03-03, region: Daegu, product: Desk, quantity: 2, amount: 640000}
+        - {date: 2026-03-04, region: Incheon, product: Chair, quantity: 6, amount: 534000}
+        - {date: 2026-03-04, region: Busan, product: Lamp, quantity: 5, amount: 190000}
+        - {date: 2026-03-05, region: Seoul, product: Chair, quantity: 8, amount: 712000}
+        - {date: 2026-03-05, region: Daegu, product: Lamp, quantity: 9, amount: 342000}
+        - {date: 2026-03-06, region: Incheon, product: Desk, quantity: 3, amount: 960000}
+        - {date: 2026-03-06, region: Busan, product: Desk, quantity: 1, amount: 320000}
+        - {date: 2026-03-06, region: Seoul, product: Desk, quantity: 2, amount: 640000}
+        - {date: 2026-03-07, region: Incheon, product: Lamp, quantity: 4, amount: 152000}
       sheets: []
   samples/workbooks[0]:
     tool: xlsx_create
@@ -80,21 +32,9 @@ steps:
       path: out/samples/branches/Busan.xlsx
       title: Busan branch, March 2026
       rows:
-        - date: 2026-03-02
-          region: Busan
-          product: Chair
-          quantity: 10
-          amount: 890000
-        - date: 2026-03-04
-          region: Busan
-          product: Lamp
-          quantity: 5
-          amount: 190000
-        - date: 2026-03-06
-          region: Busan
-          product: Desk
-          quantity: 1
-          amount: 320000
+        - {date: 2026-03-02, region: Busan, product: Chair, quantity: 10, amount: 890000}
+        - {date: 2026-03-04, region: Busan, product: Lamp, quantity: 5, amount: 190000}
+        - {date: 2026-03-06, region: Busan, product: Desk, quantity: 1, amount: 320000}
     result: {path: out/samples/branches/Busan.xlsx, sheets: [Sheet1], count: 3}
   samples/workbooks[1]:
     tool: xlsx_create
@@ -102,16 +42,8 @@ steps:
       path: out/samples/branches/Daegu.xlsx
       title: Daegu branch, March 2026
       rows:
-        - date: 2026-03-03
-          region: Daegu
-          product: Desk
-          quantity: 2
-          amount: 640000
-        - date: 2026-03-05
-          region: Daegu
-          product: Lamp
-          quantity: 9
-          amount: 342000
+        - {date: 2026-03-03, region: Daegu, product: Desk, quantity: 2, amount: 640000}
+        - {date: 2026-03-05, region: Daegu, product: Lamp, quantity: 9, amount: 342000}
     result: {path: out/samples/branches/Daegu.xlsx, sheets: [Sheet1], count: 2}
   samples/workbooks[2]:
     tool: xlsx_create
@@ -119,21 +51,9 @@ steps:
       path: out/samples/branches/Incheon.xlsx
       title: Incheon branch, March 2026
       rows:
-        - date: 2026-03-04
-          region: Incheon
-          product: Chair
-          quantity: 6
-          amount: 534000
-        - date: 2026-03-06
-          region: Incheon
-          product: Desk
-          quantity: 3
-          amount: 960000
-        - date: 2026-03-07
-          region: Incheon
-          product: Lamp
-          quantity: 4
-          amount: 152000
+        - {date: 2026-03-04, region: Incheon, product: Chair, quantity: 6, amount: 534000}
+        - {date: 2026-03-06, region: Incheon, product: Desk, quantity: 3, amount: 960000}
+        - {date: 2026-03-07, region: Incheon, product: Lamp, quantity: 4, amount: 152000}
     result: {path: out/samples/branches/Incheon.xlsx, sheets: [Sheet1], count: 3}
   samples/workbooks[3]:
     tool: xlsx_create
@@ -141,26 +61,10 @@ steps:
       path: out/samples/branches/Seoul.xlsx
       title: Seoul branch, March 2026
       rows:
-        - date: 2026-03-02
-          region: Seoul
-          product: Desk
-          quantity: 4
-          amount: 1280000
-        - date: 2026-03-03
-          region: Seoul
-          product: Lamp
-          quantity: 12
-          amount: 456000
-        - date: 2026-03-05
-          region: Seoul
-          product: Chair
-          quantity: 8
-          amount: 712000
-        - date: 2026-03-06
-          region: Seoul
-          product: Desk
-          quantity: 2
-          amount: 640000
+        - {date: 2026-03-02, region: Seoul, product: Desk, quantity: 4, amount: 1280000}
+        - {date: 2026-03-03, region: Seoul, product: Lamp, quantity: 12, amount: 456000}
+        - {date: 2026-03-05, region: Seoul, product: Chair, quantity: 8, amount: 712000}
+        - {date: 2026-03-06, region: Seoul, product: Desk, quantity: 2, amount: 640000}
     result: {path: out/samples/branches/Seoul.xlsx, sheets: [Sheet1], count: 4}
   samples/letter:
     tool: docx_create

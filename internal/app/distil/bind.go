@@ -34,7 +34,10 @@ func newBinder(inputs *inputs) *binder {
 
 func (b *binder) hear(request string) {
 	b.request += request + "\n"
-	b.learnHeading(request)
+	// A month or a number in a file's name holds only until the input changes.
+	b.learnHeading(fileName().ReplaceAllStringFunc(request, func(name string) string {
+		return strings.Join(slices.DeleteFunc(stems(name), func(word string) bool { return among(months, word) }), " ")
+	}))
 }
 
 func (b *binder) learnHeading(text string) {
@@ -122,6 +125,9 @@ func (b *binder) bind(c *call) {
 			more, _ := v.(value.Map)
 			v = value.Merge(old, more)
 		}
+		if why == "" && c.role == acting && among(contentKeys, key) && !c.namesColumns(key) && b.foundNothing() {
+			why = "the run found no rows, and so does not show what becomes of them"
+		}
 		if c.with = c.with.With(key, v); why == "" {
 			continue
 		}
@@ -142,6 +148,17 @@ func (b *binder) bind(c *call) {
 			c.made = append(c.made, template)
 		}
 	}
+}
+
+// foundNothing reports whether the latest table that was read is empty.
+func (b *binder) foundNothing() bool {
+	for _, c := range slices.Backward(b.seen) {
+		result, _ := c.data.(value.Map)
+		if rows, isTable := result.Get("rows").([]any); isTable {
+			return len(rows) == 0
+		}
+	}
+	return false
 }
 
 // mostNamedFiles keeps the files of an archive, say, from becoming checks and outputs: another archive has others.
@@ -199,6 +216,9 @@ func (b *binder) value(key string, v any, isContent bool) (template any, why str
 			if fields.Set(name, bound); isContent {
 				innerWhy = cmp.Or(innerWhy, b.isFreeOfData(name))
 			}
+			if b.call.edits() && digits().MatchString(name) { // a cell's address
+				innerWhy = cmp.Or(innerWhy, b.isLabel(name))
+			}
 			why = cmp.Or(why, innerWhy)
 		}
 		return fields.Map(), why
@@ -222,6 +242,10 @@ func (b *binder) value(key string, v any, isContent bool) (template any, why str
 			return v, b.isLabel(textOf(v))
 		}
 		return v, b.isFreeOfData(textOf(v))
+	case bool:
+		if isContent && b.hasRead() && !b.call.edits() {
+			return v, fmt.Sprintf("the model judged %s after reading", key)
+		}
 	}
 	return v, ""
 }
@@ -246,8 +270,11 @@ func (b *binder) text(key, text string, isContent bool) (template any, why strin
 	switch in := b.inputs.find(text); {
 	case b.call.isPath(key):
 		return b.path(text)
-	case declared != nil && len(declared.Type.Enum) > 0, credentialKey().MatchString(key):
+	case declared != nil && len(declared.Type.Enum) > 0:
 		return escape(text), ""
+	case credentialKey().MatchString(key):
+		template, _ := fill(text, b.textSpans(text))
+		return template, ""
 	case in != nil:
 		return hole(in.ref()), ""
 	case b.call.edits() && b.hasRead() && !mentions(b.request, text) && text != "" && b.call.name != "xlsx_edit":
@@ -278,51 +305,3 @@ func (b *binder) text(key, text string, isContent bool) (template any, why strin
 
 // longestLabel is the number of words past which any argument counts as content.
 const longestLabel = 8
-
-// path traces the name of a file.
-func (b *binder) path(name string) (template, why string) {
-	for _, n := range b.item {
-		if n.value == any(name) {
-			return hole(n.expression), ""
-		}
-	}
-	if in := b.inputs.find(name); in != nil {
-		return hole(in.ref()), ""
-	} else if mentions(b.request, name) {
-		return escape(name), ""
-	}
-	for _, t := range b.tables {
-		if t.call.name != "glob" || !slices.ContainsFunc(t.rows, func(row []any) bool { return row[0] == any(name) }) || b.call.replaces() {
-			continue
-		}
-		if len(t.rows) == 1 && b.item == nil {
-			t.call.verify = []any{"len(result.paths) == 1"}
-			return hole(t.expression + "[0]"), ""
-		}
-		// One of several, which the request may only have named loosely.
-		if stem := fileStem(name); b.call.role == acting || newest().MatchString(b.request) || digits().MatchString(name) || !b.isNamed(stem) {
-			return name, "the model chose " + name + " from among several files"
-		}
-		return b.pathInput(name, false), ""
-	}
-	template, rest := fill(name, append(b.plainSpans(name), b.textSpans(name)...))
-	if why = b.isFreeOfData(rest); why != "" || template != escape(name) || b.call.role == listing {
-		return template, why
-	}
-	return b.pathInput(name, slices.Contains(b.call.files, name)), ""
-}
-
-func (b *binder) isNamed(stem string) bool {
-	return stem != "" && !slices.ContainsFunc(stems(stem), func(word string) bool { return !mentions(b.request, word) && !mentions(b.request, word+"s") })
-}
-
-// pathInput lets the user change a path that the model chose.
-func (b *binder) pathInput(name string, written bool) string {
-	if b.item != nil || isScript(name) {
-		return escape(name)
-	}
-	if in := b.inputs.addPath(name, written); in != nil {
-		return hole(in.ref())
-	}
-	return escape(name)
-}

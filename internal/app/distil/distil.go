@@ -167,6 +167,9 @@ func (b *book) hideSecrets(runs []*app.Recording) {
 	eachText(b.root, "", func(key, text string) string {
 		token := strings.TrimPrefix(strings.TrimPrefix(text, "Bearer "), "Basic ")
 		isCredential := credentialKey().MatchString(key) && len(token) >= 8 && !strings.Contains(token, "${{")
+		if match := bearer().FindStringSubmatch(text); !isCredential && match != nil && len(match[2]) >= 12 { // in a command, or the request
+			isCredential, key, token = true, strings.Replace(strings.ToLower(match[1]), "bearer", "token", 1), match[2]
+		}
 		if isCredential && !slices.Contains(pairs, token) && value.Equal(runs[0].Conceal(token), token) {
 			name := strings.ToUpper(identifier(key))
 			if len(pairs) > 0 {

@@ -34,6 +34,7 @@ type chatCase struct {
 	Chat     []any               `json:"chat"`
 	OnlyLast bool                `json:"only_last,omitempty"` // of the runs is saved
 	Forget   bool                `json:"forget,omitempty"`    // the first run is removed
+	Unplayed bool                `json:"unplayed,omitempty"`
 	Has      []string            `json:"has,omitempty"`
 	Lacks    []string            `json:"lacks,omitempty"`
 	Needs    string              `json:"needs,omitempty"`
@@ -181,6 +182,9 @@ func (d *desk) check(c chatCase) {
 		d.Errorf("the notes say that a step needs a model: %v", says)
 	}
 	path := must(distil.Save(d.app, draft, ""))(d)
+	if c.Unplayed {
+		return
+	}
 	d.write(map[string]string{"sales.csv": laterSales})
 	d.write(c.Changed)
 	before := len(d.server.Requests())

@@ -24,6 +24,7 @@ var (
 	question    = pattern(`(?i)\b(tell me|let me know|what (is|are|was|were)|how (many|much)|which)\b|알려|얼마`)
 
 	credentialKey = pattern(`(?i)^(authorization|cookie|.*password|.*secret|.*token|.*api[-_]?key)$`)
+	bearer        = pattern(`(?i)\b(bearer|token|password|api[-_]?key)[ =:]+([\w.~+/-]*\d[\w.~+/=-]*)`)
 	wholeInput    = pattern(`^\$\{\{\s*inputs\.\w+\s*\}\}$`)
 	year          = pattern(`(?:^|\D)((?:19|20)\d\d)(?:\d{2}|\d{4})?(?:\D|$)`)
 )
@@ -40,6 +41,8 @@ const neutral = " a an the of for in on at to by per from with and as is are was
 const judging = " up down rose rise rising fell fall falling grew growth growing drop dropped decline declining increase increased decrease decreased" +
 	" strong weak good bad poor best worst record lead leading success failure failed passed ok urgent high low stable flat" +
 	" 증가 감소 상승 하락 급증 급감 호조 부진 성장 최고 최저 양호 정상 성공 실패 긴급 "
+
+const months = " january february march april may june july august september october november december jan feb mar apr jun jul aug sep oct nov dec "
 
 const totalLabels = " total totals sum grand total 합계 총계 계 총합 전체 총 합계 "
 

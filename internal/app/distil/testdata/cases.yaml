@@ -52,6 +52,54 @@
   has: ['run.started.Format("2006-01-02")']
   lacks: [TODAY, "326"]
   then: {report.docx: ["is 9,751,000 won", "Jeju | 9,000,000", 'Ulsan\|East | 50,000', "Total | 9,751,000", TODAY]}
+- name: a chart, and a second sheet
+  chat:
+    - Make sales.pptx and book.xlsx with the amount by region of sales.csv
+    - *pivot
+    - pptx_create: {path: sales.pptx, markdown: "# Sales\n\n## By region\n\n```chart\ntype: bar\ntitle: Amount by region\nRegion, Amount\nBusan, 400000\nDaegu, 190000\nSeoul, 1736000\n```\n"}
+    - xlsx_create: {path: book.xlsx, sheets: [{sheet: Regions, rows: *typed}]}
+  lacks: [Seoul]
+  changed: {sales.csv: "region,amount\n\"Jeju, north\",5\nAnyang,7\n"}
+  then: {sales.pptx: ["Jeju, north"], book.xlsx: [Jeju]}
+- name: a title taken from the file's name
+  files: {march.csv: "region,amount\nSeoul,1500\n"}
+  changed: {march.csv: "region,amount\nJeju,1500\n"}
+  chat:
+    - Sum amount by region in march.csv into t.xlsx
+    - data_pivot: {path: march.csv, rows: [region], values: {amount: sum}}
+    - xlsx_create: {path: t.xlsx, title: March sales, rows: [{region: Seoul, amount: 1500}]}
+  needs: llm
+  reply: '{"title": "April"}'
+  has: ["rows: ${{ states.by_region.rows }}"]
+  lacks: [March]
+- name: no rows this time
+  files: {sales.csv: "region,amount\n"}
+  chat:
+    - Sum amount by region in sales.csv into t.txt
+    - *pivot
+    - file_write: {path: t.txt, content: "amount by region"}
+  needs: llm
+- name: a CSV file that was read as text and typed out again
+  chat:
+    - Convert sales.csv to all.xlsx
+    - file_read: {path: sales.csv}
+    - xlsx_create: {path: all.xlsx, rows: [[region, quantity, amount], [Busan, 5, 400000], [Seoul, 2, 1280000], [Daegu, 9, 190000], [Seoul, 1, 456000]]}
+  then: {all.xlsx: ["Anyang | 3 | 700000"]}
+- name: a command's output in a file
+  tab: code
+  chat:
+    - Write the last row of sales.csv to last.txt
+    - process: {command: tail -n 1 sales.csv}
+    - file_write: {path: last.txt, content: "Last row: Seoul,1,456000\n"}
+  then: {last.txt: ["Last row: Anyang,3,700000"]}
+- name: a token in a command
+  tab: code
+  chat:
+    - Make the folder made, with token=abcdef1234567890 set
+    - process: {command: token=abcdef1234567890 mkdir -p made}
+  has: ["secrets.TOKEN", "ax secret set TOKEN"]
+  lacks: [abcdef]
+  unplayed: true
 - name: Korean, with a list
   files: {매출.csv: "지역,금액\n서울,1500\n부산,2500\n"}
   changed: {매출.csv: "지역,금액\n제주,7000\n대구,1200\n광주,300\n"}
