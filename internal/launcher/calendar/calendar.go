@@ -72,7 +72,11 @@ func readFile(path string, from, to time.Time) ([]Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parse(content, from, to)
+	lines := strings.FieldsFunc(content, func(r rune) bool { return r == '\r' || r == '\n' })
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " \t")
+	}
+	return parse(strings.Join(lines, "\n"), from, to)
 }
 
 func parse(content string, from, to time.Time) (events []Event, err error) {

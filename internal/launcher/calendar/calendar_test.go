@@ -46,6 +46,7 @@ func TestACalendarAsPeopleSaveIt(t *testing.T) {
 	legacy, _ := korean.EUCKR.NewEncoder().String(clean)
 	for name, content := range map[string]string{
 		"clean": clean, "BOM and CRLF": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), "CP949": legacy, "joined": clean + "\n" + clean,
+		"CR": strings.ReplaceAll(clean, "\n", "\r"), "trailing spaces": strings.ReplaceAll(clean, "R\n", "R \n"),
 		"folded in a character": strings.Replace(clean, "주", "\xec\r\n \xa3\xbc", 1),
 	} {
 		if got, err := list(t, content); got != march || err != nil {

@@ -18,8 +18,8 @@ const (
 	capsLock, shortcutMask                = 0x2, 0x4 | 0x8 | 0x40 // Control, Alt, Super
 	backspaceSym, returnSym, leftShiftSym = 0xff08, 0xff0d, 0xffe1
 	coreKeyboard                          = 0x100
-	// readingTime is for a program to read the keys that it was sent, before they get other meanings.
-	readingTime = 150 * time.Millisecond
+	// readingTime is for a program to take in the keys' new meanings, and to read the keys before they get others.
+	readingTime = 120 * time.Millisecond
 )
 
 // xKeyboard listens through RECORD and types through XTEST, on keys that the layout leaves unused.
@@ -201,7 +201,6 @@ func (k *xKeyboard) tap(codes ...uint8) {
 }
 
 // lend gives the spare keys the meanings of as much of a text as they can hold, and returns how much that is.
-// All change before any is pressed: a program that reads the layout between two changes may miss the second.
 func (k *xKeyboard) lend(text []rune) (count int) {
 	k.lent = k.lent[:0]
 	for ; count < len(text); count++ {
@@ -219,5 +218,6 @@ func (k *xKeyboard) lend(text []rune) (count int) {
 		k.lent = append(k.lent, r)
 	}
 	k.display.Sync()
+	time.Sleep(readingTime)
 	return count
 }
