@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ax/dsl/value"
+	"ax/engine/event"
 	"ax/internal/app"
 	"ax/internal/app/chat"
 	"ax/ui/term"
@@ -39,6 +40,13 @@ func (c *cli) newPlaybook() *cobra.Command {
 			inputs = inputs.With("style", *style)
 		}
 		return c.attend(term.NewPrompter(os.Stdin, os.Stderr), func(audience app.Audience) (app.Report, error) {
+			watch := audience.Watch
+			audience.Watch = func(e event.Event) {
+				// Of the drafting, only the model's part takes long enough to watch.
+				if e.Kind != event.StateSkipped && strings.HasPrefix(e.State, "_") {
+					watch(e)
+				}
+			}
 			return session.Play(c.ctx, inputs, audience)
 		})
 	}

@@ -107,9 +107,12 @@ func readArguments(workspace string, inputs *value.Type, line string) (value.Map
 	for _, w := range words[plain:] {
 		give(w.key, w.text)
 	}
+	if plain > 1 && isSlip(words[plain-1].key, open) {
+		return value.Map{}, unexpected(inputs, words[plain-1], line)
+	}
 	for words = words[:plain]; len(words) > 0; {
 		first, all := words[0], line[words[0].start:words[len(words)-1].end]
-		if len(open) == 0 || first.key != "" && !isPair(first) && open[0].Type.Kind != value.String {
+		if len(open) == 0 || first.key != "" && !isPair(first) && open[0].Type.Kind != value.String && open[0].Type.Kind != value.List {
 			return value.Map{}, unexpected(inputs, first, line)
 		}
 		input, text, taken := open[0], first.plain(line), 1
@@ -140,6 +143,13 @@ func readArguments(workspace string, inputs *value.Type, line string) (value.Map
 		words = words[taken:]
 	}
 	return app.ParseArguments(inputs, pairs)
+}
+
+// isSlip reports whether a key is nearly that of an optional input, and so no part of a text.
+func isSlip(key string, inputs []value.Property) bool {
+	return len(key) > 4 && slices.ContainsFunc(inputs, func(input value.Property) bool {
+		return input.Optional && suggest.Nearest(key, []string{input.Name}) != ""
+	})
 }
 
 func exists(folder *tools.Call, path string) bool {

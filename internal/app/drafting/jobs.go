@@ -274,16 +274,25 @@ func (f *form) search() bool {
 	} else if words := pattern(`[\pL\pN_-]{2,}`).FindAllString(f.words, 30); len(words) > 0 {
 		query = f.pick("text", "Which word is to be found in the files?", slices.Compact(slices.Sorted(slices.Values(words)))...)
 	}
-	found := f.call("search", "document_search", "query", f.input("text", "string", query), "path", f.folder(), "limit", mostHits)
-	f.set("search", "verify", []any{"result.count == len(result.hits)"})
-	hits := found + ".hits"
+	text, folder := f.input("text", "string", query), f.folder()
+	documents := f.call("documents", "document_search", "query", text, "path", folder, "limit", mostHits)
+	f.set("documents", "verify", []any{"result.count == len(result.hits)"})
+	others := f.call("other_files", "grep", "pattern", text, "path", folder, "literal", true, "ignore_case", true, "ignored", true, "limit", mostHits)
+	f.set("other_files", "verify", []any{"not result.truncated"})
+	hits := "concat(" + documents + ".hits, filter(" + others + ".matches, .path not in " + documents + ".paths)) | map(({file: .path, text: .text}))"
 	if f.glob != "" {
-		hits = "filter(" + hits + `, lower(.path) endsWith ".` + format(f.glob) + `")`
+		hits += ` | filter(lower(.file) endsWith ".` + format(f.glob) + `")`
 	}
-	if hasFormat(f.target.path, tableFormats) {
-		return f.saveRows(hits, `["path", "where", "text"]`)
+	if f.target.path != "" {
+		hits += " | filter(.file != inputs.output)"
 	}
-	return pattern(`^(?:\*\.\w+)?$`).MatchString(f.glob) && f.saveText(`join(map(`+hits+`, .path + ": " + .text), "\n")`)
+	f.states = f.states.With("found", value.MapOf("value", hole(hits)))
+	if !pattern(`^(?:\*\.\w+)?$`).MatchString(f.glob) {
+		return false
+	} else if hasFormat(f.target.path, tableFormats) {
+		return f.saveRows("states.found", `["file", "text"]`)
+	}
+	return f.saveText(`join(map(states.found, .file + ": " + .text), "\n")`)
 }
 
 const mostHits = 10000

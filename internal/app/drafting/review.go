@@ -27,6 +27,7 @@ func unfenced(reply string) string {
 type reach struct {
 	registry tools.Registry
 	inputs   value.Map
+	items    *strings.Replacer // words the item of the state at hand
 	lines    []string
 }
 
@@ -46,6 +47,11 @@ func (r *reach) Now() (time.Time, error) { return time.Time{}, errNotYet }
 
 func (r *reach) note(verb string, what any) {
 	text, _ := value.Text(what)
+	if verb == "reads" && strings.HasSuffix(text, ".rows }}") {
+		return // an earlier result, where a path could stand too
+	} else if r.items != nil {
+		text = r.items.Replace(text)
+	}
 	if line := strings.TrimSpace(verb + " " + strings.Join(strings.Fields(text), " ")); !slices.Contains(r.lines, line) {
 		r.lines = append(r.lines, line)
 	}
@@ -89,6 +95,9 @@ func (r *reach) machine(m *dsl.Machine) {
 		return
 	}
 	for _, state := range m.States {
+		if r.items = nil; state.ForEach != nil {
+			r.items = strings.NewReplacer(hole(state.ItemName()), "each of "+state.ForEach.Source())
+		}
 		r.settings(state.Settings)
 		r.step(state.Step)
 		r.machine(state.Inner)

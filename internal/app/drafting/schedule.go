@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"ax/dsl"
 )
 
 // Timing is what a request says of when to run.
@@ -114,12 +116,15 @@ func ReadTiming(request string) Timing {
 	}
 	_, second, _ := findPeriod(strings.TrimRight(rest, " .") + " and so on")
 	isDaily := strings.HasPrefix(cron, "@ ")
-	if cron == "" || hour > 23 || minute > 59 || at != nil && !isDaily || pattern(moreTiming).MatchString(request) || pattern(clock).MatchString(rest) ||
+	if at != nil && !isDaily || pattern(moreTiming).MatchString(request) || pattern(clock).MatchString(rest) ||
 		second >= 0 && !pattern(`^\W*(?:daily|weekly|monthly)`).MatchString(rest) || pattern(`^\W*(?:and|및|그리고) (?:on )?(?:`+englishDay+`|\S요일)`).MatchString(rest) {
 		return Timing{Task: request, Unclear: true, Certain: start == 0}
 	}
 	if isDaily {
 		cron = fmt.Sprintf("%d %d%s", minute, hour, cron[1:])
+	}
+	if _, err := dsl.ParseSchedule(cron); err != nil {
+		return Timing{Task: request, Unclear: true, Certain: start == 0}
 	}
 	rest = strings.Trim(pattern(` +([,.])?( +|$)`).ReplaceAllString(rest, "$1$2"), " ,:")
 	return Timing{Cron: cron, Task: pattern(` {2,}`).ReplaceAllString(rest, " "), Certain: start == 0 || at != nil}

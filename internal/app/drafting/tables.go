@@ -78,6 +78,16 @@ func (f *form) likely(columns []column) []string {
 	return columnNames(columns)
 }
 
+// beside narrows columns to those that stand right after or right before some words, if any does.
+func (f *form) beside(columns []column, before, after string) []column {
+	if near := only(columns, func(c column) bool {
+		return f.says(`(?:` + before + `) ` + spelled(c.Name) + `|` + spelled(c.Name) + `(?:` + after + `)`)
+	}); len(near) > 0 {
+		return near
+	}
+	return columns
+}
+
 func (f *form) sharedColumns() []column {
 	return only(f.tables[0].Columns, func(c column) bool { return slices.Contains(columnNames(f.tables[1].Columns), c.Name) })
 }
@@ -119,14 +129,16 @@ func (f *form) table() bool {
 		return false
 	}
 	r := rows{file: f.source(0), columns: f.tables[0].Columns}
-	isOpen := !f.says(tableWords)
+	isOpen, filters := !f.says(tableWords), f.says(filterWords) || len(f.namedCells(r.columns)) > 0
+	filtersTotals := f.says(`\b(?:whose|where|with)(?: an?| the)? (?:total|sum|average|count)|(?:합계|총액|평균|건수)(?: \S+)?[이가] `)
 	for _, stage := range []struct {
 		isCalled bool
 		build    func(*rows) bool
 	}{
 		{len(f.tables) == 2, f.join},
-		{f.says(filterWords) || len(f.namedCells(r.columns)) > 0, f.filter},
-		{f.says(averageWords+"|"+countWords+"|"+sumWords+"|"+extremeWords) || isOpen && len(f.tables) == 1 && len(f.namedCells(r.columns)) == 0, f.total},
+		{filters && !filtersTotals, f.filter},
+		{f.says(averageWords+"|"+countWords+"|"+sumWords+"|"+extremeWords) || isOpen && len(f.tables) == 1 && !filters, f.total},
+		{filters && filtersTotals, f.filter},
 		{f.says(rankWords), f.rank},
 	} {
 		if stage.isCalled && (len(r.columns) == 0 || !stage.build(&r)) {
@@ -154,7 +166,8 @@ func (f *form) namedCells(columns []column) (cells [][2]string) {
 	words := strings.ToLower(f.words)
 	for _, c := range columns {
 		for _, cell := range c.texts {
-			isNamed := len(cell) > 3 && strings.Contains(words, strings.ToLower(cell)) || len(cell) > 1 && cell == strings.ToUpper(cell) && strings.Contains(f.words, cell)
+			// A short value such as "in" or 가 is also a word of any sentence.
+			isNamed := len(cell) > 3 && strings.Contains(words, strings.ToLower(cell)) || pattern(`^(?-i:[A-Z0-9]{2,3})$`).MatchString(cell) && strings.Contains(f.words, cell)
 			if slices.Contains(f.quotes, cell) || isNamed && f.says(spelled(cell)) && !pattern(tableWords).MatchString(cell) && !slices.Contains(columnNames(columns), cell) {
 				cells = append(cells, [2]string{c.Name, cell})
 			}
@@ -205,7 +218,7 @@ func (f *form) filter(r *rows) bool {
 		if operator == "" {
 			operator = f.pick("test", "How is the column compared with "+figure[1]+"?", "=", ">", "<")
 		}
-		name := f.pick("number_column", "Which column is compared with "+figure[1]+"?", f.likely(numeric)...)
+		name := f.pick("number_column", "Which column is compared with "+figure[1]+"?", f.likely(f.beside(numeric, `\d`, `(?: is| of|[이가은는])?(?: (?:at )?[a-z]+(?: than)?| ?[<>=]+)? ?-?\d`))...)
 		tests, params = append(tests, table.QuoteName(name)+" "+operator+" ?"), append(params, f.input("limit", "number", number(figure[1], figure[2])))
 	}
 	f.query("chosen", r, "SELECT * FROM t WHERE "+strings.Join(tests, " AND "), params...)
@@ -222,7 +235,7 @@ func (f *form) groups(columns []column) []column {
 	}
 	options := f.likely(only(columns, func(c column) bool { return !c.isNumeric() }))
 	if !f.says(`\b(?:by|per|each)\b|별|마다`) || len(options) == 0 {
-		options = append(columnNames(only(f.mentioned(columns), func(c column) bool { return !c.isNumeric() })), noColumn)
+		options = append(columnNames(only(f.mentioned(columns), func(c column) bool { return !c.isNumeric() && len(f.namedCells([]column{c})) == 0 })), noColumn)
 	}
 	name := f.pick("group", "Which column has the groups?", options...)
 	return only(columns, func(c column) bool { return c.Name == name })
@@ -261,6 +274,9 @@ func (f *form) total(r *rows) bool {
 		return false
 	}
 	measured := f.mentioned(numeric)
+	if r.state != "" { // the others may have been named for the filter
+		measured = f.beside(measured, `total|sum(?: of)?|average|mean|평균`, `의? ?(?:합계|총|평균)`)
+	}
 	if len(measured) == 0 || len(measured) > 1 && r.state != "" {
 		name := f.pick("numbers", "Which column is the "+function+" taken of?", f.likely(numeric)...)
 		measured = only(numeric, func(c column) bool { return c.Name == name })
