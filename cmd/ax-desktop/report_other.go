@@ -1,0 +1,10 @@
+//go:build desktop && !windows
+
+package main
+
+import (
+	"fmt"
+	"os"
+)
+
+func report(err error) { fmt.Fprintln(os.Stderr, "ax-desktop:", err) }

@@ -1,0 +1,77 @@
+/** @param {string} id */
+export const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/**
+ * Makes an element. A string among its children is always text.
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {string} className
+ * @param {...(Node | string | false | undefined)} children
+ */
+export function el(tag, className, ...children) {
+  const element = document.createElement(tag);
+  element.className = className;
+  for (const child of children) if (child) element.append(child);
+  return element;
+}
+
+/**
+ * Makes a button that leaves the keyboard where it is.
+ * @param {string} className
+ * @param {() => void} pressed
+ * @param {...(Node | string | false | undefined)} children
+ */
+export function button(className, pressed, ...children) {
+  return Object.assign(el("button", className, ...children), { type: "button", tabIndex: -1, onclick: pressed });
+}
+
+/** @type {WeakMap<Element, string>} */
+const drawn = new WeakMap();
+
+/**
+ * Fills an element, unless it already shows this data. It reports whether it did.
+ * @param {Element} element
+ * @param {unknown} data
+ * @param {() => (Node | string)[]} children
+ */
+export function fill(element, data, children) {
+  const key = JSON.stringify(data);
+  if (drawn.get(element) === key) return false;
+  drawn.set(element, key);
+  element.replaceChildren(...children());
+  return true;
+}
+
+/** @type {import("./view").Look} */
+let look = { theme: "system", opacity: 96, language: "en", mac: false, colors: {}, words: {} };
+
+/** @param {import("./view").Look} next */
+export function wear(next) {
+  if (JSON.stringify(next) === JSON.stringify(look) && document.documentElement.lang) return;
+  look = next;
+  const root = document.documentElement;
+  root.lang = look.language;
+  root.dataset.theme = look.theme;
+  root.style.cssText = "";
+  for (const [name, colour] of Object.entries(look.colors)) root.style.setProperty(`--${name.replace(/^--/, "")}`, colour);
+  if (look.colors.bg) {
+    // The colours that the user left out must suit this background.
+    root.style.color = look.colors.bg;
+    const [red, green, blue] = (getComputedStyle(root).color.match(/[\d.]+/g) ?? []).map(Number);
+    root.style.colorScheme = 0.3 * red + 0.59 * green + 0.11 * blue < 128 ? "dark" : "light";
+  }
+  root.style.setProperty("--opacity", `${look.opacity}%`);
+}
+
+/** @param {string} english */
+export const say = (english) => look.words[english] ?? english;
+
+/**
+ * Draws keys such as "Ctrl+Enter".
+ * @param {string} keys
+ */
+export function caps(keys) {
+  /** @type {Record<string, string>} */
+  const signs = { Enter: "↵", Delete: "Del", ...(look.mac && { Ctrl: "⌘", Shift: "⇧", Alt: "⌥", Delete: "⌦" }) };
+  return el("span", "keys", ...keys.split("+").map((key) => el("kbd", "", signs[key] ?? key)));
+}
