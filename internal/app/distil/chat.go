@@ -54,6 +54,11 @@ func fromChat(history []message, name string, level caution) (*book, error) {
 	if slices.ContainsFunc(history, func(m message) bool { return !m.isEarlier && !isMessage(m.run) }) {
 		m.notes = append(m.notes, "Only messages were saved, and not the playbooks that were played between them.")
 	}
+	if slices.ContainsFunc(tasks, func(t *task) bool {
+		return t.isEarlier && slices.ContainsFunc(t.calls, func(c *call) bool { return len(c.files) > 0 })
+	}) {
+		m.notes = append(m.notes, "The files that earlier messages wrote are not written again: save those messages too if they should be.")
+	}
 
 	name = cmp.Or(name, nameFor(tasks))
 	root := readable.Block(value.MapOf("name", name, "description", describe(tasks)))

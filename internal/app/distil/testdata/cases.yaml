@@ -187,6 +187,7 @@
     - file_write: {path: seen.txt, content: Seen}
     - Put that in totals.xlsx
     - xlsx_create: {path: totals.xlsx, rows: *typed}
+  has: [earlier messages wrote are not written again]
   lacks: [Seoul, seen.txt]
   then: {totals.xlsx: [Jeju]}
 - name: only the last message, and the one before is gone
