@@ -48,7 +48,9 @@ func TestTheEntryForLoginStartsItsProgram(t *testing.T) {
 	if _, err := os.Stat(mark); err != nil {
 		t.Error(launched, err)
 	}
-	if autostart.Set(false, "") != nil || autostart.Set(false, "") != nil || autostart.IsSet() {
-		t.Error("it was not removed")
+	for range 2 {
+		if err := autostart.Set(false, ""); err != nil || autostart.IsSet() {
+			t.Errorf("it was not removed: %v", err)
+		}
 	}
 }
