@@ -62,7 +62,9 @@ function endingOf({ error, outputs, paused, until, undone_by, status }, preview)
 
 /** @param {Page} page */
 export function runPage({ root, name, signal }) {
-  let workspace = "", states = {}, light = (/** @type {Record<string, string>} */ _) => {};
+  /** @type {Record<string, string>} */
+  let states = {};
+  let workspace = "", light = (/** @type {Record<string, string>} */ _) => {};
   const path = `runs/${encodeURIComponent(name)}`, preview = (/** @type {string} */ file) => openPreview(root, path, workspace, file);
   const title = h("span.titled"), actions = h("div.actions"), waits = h("div.requests"), ending = h("div.ending"), facts = h("dl.facts"), drawing = h("div.scroller.canvas");
   const transcript = new Transcript({ preview }, signal, [waits, ending]);

@@ -14,6 +14,7 @@ const toasts = h("div.toasts", { role: "status", popover: "manual" });
 
 /** @param {string} text @param {boolean} [isError] */
 export function toast(text, isError = false) {
+  /** @type {HTMLElement} */
   const note = h(`div.toast.${isError ? "failed" : "succeeded"}`, { onclick: () => note.remove() }, icon(isError ? "failed" : "succeeded"), h("span", {}, text));
   toasts.append(note);
   document.body.append(toasts); // anew, so that it lies over any dialog
@@ -78,6 +79,7 @@ export function select(options, value, attributes = {}) {
 export function segments(label, options, value, choose) {
   /** @param {string} chosen */
   const set = (chosen) => buttons.forEach((b) => (b.ariaPressed = String(b.value === chosen)));
+  /** @type {HTMLButtonElement[]} */
   const buttons = Object.entries(options).map(([key, content]) => h("button", { type: "button", value: key, onclick: () => (set(key), choose(key)) }, content));
   set(value);
   return Object.assign(h("div.segments", { role: "group", "aria-label": label }, buttons), { set });

@@ -6,6 +6,7 @@ import { button, form, iconButton, submit } from "./controls.js";
 /** Opens a modal window, which closes on Escape and on leaving the page. @param {string} label @param {string} look @param {Child[]} content */
 export function modal(label, look, ...content) {
   const open = new AbortController();
+  /** @type {HTMLDialogElement} */
   const element = h("dialog.dialog", { "aria-label": label, onclose: () => (open.abort(), element.remove()) }, content);
   element.classList.add(look);
   addEventListener("hashchange", () => element.close(), { signal: open.signal });

@@ -39,7 +39,7 @@ export async function openPalette() {
     onkeydown: (event) => isComposing(event) || choices.moves(event) || (event.key === "Enter" && (event.preventDefault(), run(choices.current))),
   });
   /** @type {Choices<Command>} */
-  const choices = new Choices(input, (c) => [icon(c.icon), h("b", {}, c.name), h("span.detail", {}, c.detail), h("span.meta", {}, c.kind)], run);
+  const choices = new Choices(input, (c) => [icon(c.icon), h("b", {}, c.name), h("span.detail", {}, c.detail), h("span.meta", {}, c.kind)], (/** @type {Command} */ c) => run(c));
   /** @type {HTMLDialogElement} */
   const palette = modal(t("Search"), "palette", h("div.query", {}, icon("search"), input), choices.element, h("p.hint", {}, t("Nothing matches")));
   palette.addEventListener("click", (event) => event.target === palette && palette.close());
