@@ -24,7 +24,7 @@ func (c *cli) registration(port int) (autostart.Registration, error) {
 	if err := cmp.Or(commandErr, homeErr, settingsErr); err != nil {
 		return autostart.Registration{}, err
 	}
-	service := autostart.Service{Name: "ax", Command: command}
+	service := autostart.Service{Name: "ax-serve", Command: command} // the desktop starts at login as ax
 	if os.Getenv("AX_HOME") != "" { // each home has a daemon of its own
 		service.Name += "-" + journal.Hash([]byte(c.app.Home))[:8]
 	}
