@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 )
 
@@ -116,7 +117,17 @@ func (b *browser) click(selector, text string) {
 // keys types into whatever has the focus; "\r" is Enter, and chromedp's kb package names the other keys.
 func (b *browser) keys(keys string, modifiers ...chromedp.Modifier) {
 	b.t.Helper()
-	browse(b, "type "+keys, chromedp.KeyEvent(keys, chromedp.KeyModifiers(modifiers...)))
+	browse(b, "type "+keys, chromedp.KeyEvent(keys, chromedp.KeyModifiers(modifiers...), asOnePress))
+}
+
+// asOnePress lets a page prevent what Enter and Tab would type. chromedp sends the character apart from the key, as no keyboard does.
+func asOnePress(event *input.DispatchKeyEventParams) {
+	switch {
+	case event.Type == "char" && (event.Text == "\r" || event.Text == "\t"):
+		*event = input.DispatchKeyEventParams{Type: "keyUp"}
+	case event.Type == "keyDown" && event.Key == "Enter":
+		event.Text = "\r"
+	}
 }
 
 // shoot saves a picture of the page, if AX_E2E_SHOTS names a folder for them.

@@ -38,7 +38,7 @@ export function questionCard(question, answer) {
   const placeholder = isApproval ? t("Reason, if you refuse") : t("Your answer");
   const input = h("input.input", { placeholder, "aria-label": placeholder, value: isApproval ? "" : (question.default ?? "") });
   /** @param {string} choice */
-  const reply = (choice) => busy(card, () => answer(isApproval ? `${choice} ${input.value}` : choice));
+  const reply = (choice) => busy(card, () => answer(isApproval ? `${choice} ${input.value}`.trim() : choice));
   /** @param {string} choice */
   const offer = (choice) => button(named(isApproval ? approvals : { yes: t("Yes"), no: t("No") }, choice), () => reply(choice), {
     look: choice === (isApproval ? "yes" : question.default) ? "primary" : "plain",
