@@ -107,7 +107,7 @@ func (w *Worker) Begin(schedule, firing string, at time.Time) (id string, err er
 		return id, err
 	}
 	defer s.Close()
-	s.Origin = Origin{Run: id, Trigger: value.MapOf("kind", "schedule", "time", value.From(at))}
+	s.Origin = Origin{Run: id, Trigger: value.MapOf("kind", "schedule", "schedule", schedule, "time", value.From(at), "missed", time.Since(at) > time.Minute)}
 	if err := s.Load(plan.Ref); err != nil {
 		return id, err
 	}

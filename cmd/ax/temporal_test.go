@@ -1,0 +1,58 @@
+//go:build e2e && unix
+
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"ax/internal/app/temporal/devserver"
+)
+
+// onWorkers stands in for ax. Each command that goes on with a run gets a new worker,
+// which so has the script's variables and model, and has never seen the run.
+const onWorkers = `#!/usr/bin/env bash
+ax=%q; queue=(--temporal %q --queue "$TEST_QUEUE")
+folder=.; [[ $1 == -C ]] && folder=$2 && shift 2
+[[ $1 =~ ^(play|resume|answer|cancel|steer)$ ]] || exec "$ax" -C "$folder" "$@"
+[[ " $* " == *" --mode external "* ]] && mode=--mode=external
+"$ax" -C "$folder" worker "${queue[@]}" $mode </dev/null >/dev/null 2>&1 &
+trap 'while kill $! 2>/dev/null; do sleep 0.05; done' EXIT
+[[ $1 == play ]] && set -- play "${queue[@]}" "${@:2}"
+"$ax" -C "$folder" "$@"
+`
+
+// TestScriptsOnTemporal holds the second host to the sessions that define the language.
+func TestScriptsOnTemporal(t *testing.T) {
+	program := os.Getenv("AX_E2E_TEMPORAL")
+	if program == "" {
+		t.Fatal(`first run: eval "$(e2e/temporal.sh)"`)
+	}
+	server, err := devserver.Start(program, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(server.Kill)
+	built, shims := t.TempDir(), t.TempDir()
+	shim := fmt.Appendf(nil, onWorkers, filepath.Join(built, "ax"), server.Address)
+	if err := errors.Join(devserver.Build(built), os.WriteFile(filepath.Join(shims, "ax"), shim, 0o700)); err != nil {
+		t.Fatal(err)
+	}
+	params := scriptParams(t)
+	params.Dir = ""
+	for _, name := range []string{"flow", "items", "handlers", "failures", "inputs", "limits", "waiting", "playbooks", "llm", "agent", "secrets_model", "condense", "loop_resume", "mode"} {
+		params.Files = append(params.Files, filepath.Join("testdata", name+".txtar"))
+	}
+	setUp := params.Setup
+	params.Setup = func(env *testscript.Env) error {
+		env.Setenv("PATH", shims+string(os.PathListSeparator)+env.Getenv("PATH"))
+		env.Setenv("TEST_QUEUE", filepath.Base(env.WorkDir))
+		return setUp(env)
+	}
+	testscript.Run(t, params)
+}
