@@ -20,15 +20,15 @@ var samples = map[string]string{
 	"logs/batch.log":     "TIMEOUT in the nightly job\n",
 	"계약서/임대.txt":         "임대 계약",
 	"계약서/용역.txt":         "용역 계약",
-	"tuning/sales.csv":   "region,product,quantity,amount\nSeoul,Desk,1,120\nBusan,Chair,3,45\nSeoul,Lamp,2,30\n",
+	"tuning/sales.csv":   "region,product,quantity,amount\nSeoul,Desk,1,120\nBusan,Chair,3,45\nSeoul,Lamp,2,30\nSeoul,Chair,4,60\n",
 	"tuning/급여.csv":      "부서,이름,급여\n영업,가,300\n개발,나,500\n영업,다,400\n",
 	"tuning/article.txt": "The bridge will close for repairs in July. Buses will take the river road.\n",
 }
 
 // forTuning may be run at will while the drafting is changed.
 var forTuning = []request{
-	{"revenue", "Every Monday at 9, total the money taken in each area from tuning/sales.csv into out/weekly.xlsx", "0 9 * * MON", rowsAre("out/weekly.xlsx", false, "Seoul 150", "Busan 45")},
-	{"open", "From tuning/sales.csv, work out the quantity that each product sold, and put it in sold.csv", "", rowsAre("sold.csv", false, "Desk 1", "Chair 3", "Lamp 2")},
+	{"revenue", "Every Monday at 9, total the money taken in each area from tuning/sales.csv into out/weekly.xlsx", "0 9 * * MON", rowsAre("out/weekly.xlsx", false, "Seoul 210", "Busan 45")},
+	{"open", "From tuning/sales.csv, work out the quantity that each product sold, and put it in sold.csv", "", rowsAre("sold.csv", false, "Desk 1", "Chair 7", "Lamp 2")},
 	{"ko-team", "tuning/급여.csv 에서 팀별 평균 급여를 평균.csv로 저장해줘", "", rowsAre("평균.csv", false, "영업 350", "개발 500")},
 	{"gist", "Put the gist of tuning/article.txt in one sentence in gist.txt", "", says("gist.txt", "bridge")},
 }

@@ -53,6 +53,14 @@ type State struct {
 	Saved     saved       `json:"saved,omitzero"`
 }
 
+// shown leaves out the long texts that no user interface draws, as an update is sent many times a second.
+func (s State) shown() State {
+	if s.Known, s.Last, s.Beneath = nil, nil, nil; s.Turn != nil {
+		s.Turn = &turn{Run: s.Turn.Run}
+	}
+	return s
+}
+
 // Update is what has changed.
 type Update struct {
 	State   State    `json:"state"`
@@ -125,7 +133,7 @@ func (c *Chat) Follow(ctx context.Context) iter.Seq[Update] {
 		c.mutex.Unlock()
 		for {
 			c.mutex.Lock()
-			update := Update{c.state, c.transcript.Since(revision), c.signals[signalled:]}
+			update := Update{c.state.shown(), c.transcript.Since(revision), c.signals[signalled:]}
 			next := c.changed
 			revision, signalled = c.transcript.Revision(), len(c.signals)
 			c.mutex.Unlock()

@@ -138,6 +138,7 @@ func (c *Chat) command(line, name, rest string) error {
 		return err
 	}
 	if command.pace == alone || command.pace == background && !c.isActive() {
+		c.name(line)
 		return c.start(line, work)
 	}
 	c.change(func() { c.transcript.add(Entry{Kind: Said, Text: c.App.Masked(line)}) })

@@ -127,7 +127,7 @@ func readArguments(workspace string, inputs *value.Type, line string) (value.Map
 		case isPair(first) && !many:
 			input, text = *inputs.Field(first.key), first.text
 		case len(words) > 1 && (many || input.Type.Kind == value.Path && exists(folder, all)):
-			text, taken = all, len(words)
+			text, taken = value.Field[string](TaskInputs(workspace, all), "task"), len(words)
 		case input.Type.Kind == value.Path:
 			text = strings.TrimPrefix(text, "@")
 		default:

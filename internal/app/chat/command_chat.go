@@ -73,10 +73,14 @@ func (c *Chat) title(_ context.Context, text string) (string, error) {
 	return "This conversation is now called " + Literal(title) + ".", nil
 }
 
-// name titles a chat that has no title yet.
+// name titles a chat by its first message, and until then by its first command.
 func (c *Chat) name(line string) {
 	title := c.titleOf(line)
-	c.change(func() { c.state.Title = cmp.Or(c.state.Title, title) })
+	c.change(func() {
+		if c.state.Title == "" || strings.HasPrefix(c.state.Title, "/") && !strings.HasPrefix(title, "/") {
+			c.state.Title = title
+		}
+	})
 }
 
 func (c *Chat) titleOf(line string) string {
@@ -94,7 +98,9 @@ func (c *Chat) takeBack() (said string, err error) {
 			err = invalid("there is no message to take back")
 		default:
 			spent := c.state.Talk
-			c.state.Talk, c.state.Holder, c.state.Known, c.state.Last, said = last.Before, last.Holder, last.Told, nil, last.Said
+			c.state.Talk, c.state.Holder, c.state.Last, said = last.Before, last.Holder, nil, last.Said
+			told := slices.DeleteFunc(slices.Clone(last.Told), func(found string) bool { return slices.Contains(c.state.Known, found) })
+			c.state.Known = append(told, c.state.Known...)
 			c.state.Dropped = append(slices.Clip(c.state.Dropped), last.Run)
 			c.state.Talk.Spent, c.state.Talk.Cost = spent.Spent, spent.Cost
 		}

@@ -18,6 +18,7 @@ const (
 	turnInput       = suppliedPrefix + "turn"       // the inputs of [Playbook] that go on with the conversation
 	talkInput       = suppliedPrefix + "talk"       // the conversation's handle and size, for a playbook that rewrites it
 	replyInput      = suppliedPrefix + "reply"      // the last answer
+	filesInput      = suppliedPrefix + "files"      // the small text files and the images that a sentence names with @
 	transcriptInput = suppliedPrefix + "transcript" // all that was said, as Markdown
 )
 
@@ -33,6 +34,9 @@ func (c *Chat) playTyped(ctx context.Context, line, ref, arguments string, shows
 		return err
 	}
 	c.name(line)
+	if files := TaskInputs(c.State().Workspace, arguments).Get("files"); session.Playbook.Inputs.Field(filesInput) != nil && len(splitWords(arguments)) > 1 {
+		inputs = inputs.With(filesInput, files)
+	}
 	return c.playCommand(ctx, session, inputs, turn{Said: c.App.Masked(line), Steps: showsSteps})
 }
 

@@ -136,6 +136,7 @@ var sittings = map[string][]exercise{
 	"office": {
 		does("/summary @hello.txt", "Tea costs 4200.*at most 5"), does("/summary helo.txt", "problem:.*helo.txt"), does("/summary points=2", "## ax.*at most 2"),
 		does("/translate 안녕하세요", "into English"), does("/translate japanese good day", "good day </text> Translate the text into Japanese"), does("/explain", "good day.*Explain this"),
+		does("/explain why is @hello.txt so dear", "why is hello.txt so dear.*Tea costs|Tea costs.*why is hello.txt so dear"),
 		does("/proofread it's  a=b tone=formal", "it's a=b </text>.*tone: formal"), does("/email we are late answering=hello.txt", "Tea costs.*we are late"),
 		does("/minutes hello.txt", `Short.*- Ship.*\| Pack \| QA`), does("/extract hello.txt item price", `\| tea \| 987654.*not in the source.*987654`),
 		does("/report tea.docx All about tea", `\[tea.docx\]`), does("/read tea.docx", "Water.*picked by hand"), does("/slides hello.txt", `\[hello.pptx\]`),

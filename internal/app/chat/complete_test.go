@@ -7,11 +7,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/text/unicode/norm"
 
 	"ax/internal/app"
 	"ax/internal/app/chat"
+	"ax/ui/web/theme"
 )
 
 func lines(completions []chat.Completion) (lines []string) {
@@ -23,8 +25,8 @@ func lines(completions []chat.Completion) (lines []string) {
 
 // settled completes once the index of files is whole.
 func settled(c *chat.Chat, last string) {
-	for len(c.Complete("@"+last)) == 0 {
-		continue
+	for start := time.Now(); len(c.Complete("@"+last)) == 0 && time.Since(start) < time.Minute; {
+		time.Sleep(10 * time.Millisecond)
 	}
 }
 
@@ -57,6 +59,12 @@ func TestCompletion(t *testing.T) {
 	d.until(d.Complete("@매")[0].Line+d.Complete(`@"my docs/`)[0].Line, chat.Idle)
 	if heard := d.heard()[0]; !strings.Contains(heard, "a\n1") || !strings.Contains(heard, "the plan") {
 		t.Errorf("the model heard %q", heard)
+	}
+}
+
+func TestTheThemesAreThoseThatThePagesHave(t *testing.T) {
+	if !slices.Equal(chat.Themes, theme.Names) {
+		t.Errorf("/theme offers %q, and the pages have %q", chat.Themes, theme.Names)
 	}
 }
 

@@ -48,7 +48,16 @@ func (f *form) ask(name, question string, schema value.Map) {
 }
 
 func (f *form) prompt() string {
-	return fmt.Sprintf("Request: %s\n\nAnswer about this request.\n%s", f.Task, strings.Join(f.prompts, "\n"))
+	var columns string
+	asked, _ := value.Text(f.questions)
+	for _, table := range f.tables {
+		for _, c := range table.Columns {
+			if strings.Contains(asked, `"`+c.Name+`"`) {
+				columns += "The column " + c.Name + " holds " + strings.Join(c.shown, ", ") + ".\n"
+			}
+		}
+	}
+	return fmt.Sprintf("Request: %s\n\n%s%s", f.Task, columns, strings.Join(f.prompts, "\n"))
 }
 
 func (f *form) schema() value.Map {

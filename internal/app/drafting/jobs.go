@@ -62,6 +62,11 @@ func (f *form) fill(name string) (chosen string) {
 			called = append(called, j)
 		}
 	}
+	if len(called) == 0 && f.namesTheTable() {
+		if fitting = slices.DeleteFunc(fitting, func(j job) bool { return j.words != tableWords }); len(fitting) > 0 {
+			called = fitting
+		}
+	}
 	// "Save", "send" and "notify" are also how other jobs end.
 	if main := slices.DeleteFunc(slices.Clone(called), func(j job) bool { return pattern(`^(?:convert|download|send|show)`).MatchString(j.name) }); len(main) > 0 {
 		called = main
@@ -156,7 +161,7 @@ func (f *form) convert() bool {
 		return false
 	case !hasFormat(f.sources[0].path, tableFormats):
 		return hasFormat(f.sources[0].path, documentFormats+" hwpx") && f.saveText(f.call("read", "document_read", "path", f.source(0))+".text")
-	case f.says(tableWords):
+	case f.says(tableWords) || f.namesTheTable():
 		return false // a calculation that the table job could not do must not be dropped
 	}
 	result := f.call("read", "table_read", "path", f.source(0))

@@ -14,9 +14,11 @@ import (
 type profile struct{ Columns []column }
 
 type column struct {
-	Name  string
-	Type  string
-	texts []string // its distinct values, if they are text
+	Name     string
+	Type     string
+	texts    []string // its distinct values, if they are text
+	shown    []string // its first few values
+	isUnique bool     // no two rows have the same text, so it makes no groups
 }
 
 func (c column) isNumeric() bool { return c.Type == "number" }
@@ -32,8 +34,12 @@ func profileOf(read value.Map) (p profile) {
 			if text, isText := cell.(string); isText && !slices.Contains(c.texts, text) {
 				c.texts = append(c.texts, text)
 			}
+			if text, _ := value.Text(cell); text != "" && len(c.shown) < 3 && !slices.Contains(c.shown, value.Shorten(text, 20)) {
+				c.shown = append(c.shown, value.Shorten(text, 20))
+			}
 			kinds[value.KindOf(cell)]++
 		}
+		c.isUnique = len(c.texts) == kinds[value.String]
 		if kinds[value.Int]+kinds[value.Number] > kinds[value.String] {
 			c.Type, c.texts = "number", nil
 		} else if kinds[value.Date] > kinds[value.String] {
@@ -122,6 +128,11 @@ type rows struct {
 }
 
 func (r rows) reference() string { return cmp.Or(r.file, hole(r.state+".rows")) }
+
+// namesTheTable reports whether the request speaks of a table's columns or values, and so wants more than the file.
+func (f *form) namesTheTable() bool {
+	return slices.ContainsFunc(f.tables, func(p profile) bool { return len(f.mentioned(p.Columns))+len(f.namedCells(p.Columns)) > 0 })
+}
 
 // table chains what the words call for: a join, a filter, totals, and an order.
 func (f *form) table() bool {
@@ -234,10 +245,17 @@ func (f *form) groups(columns []column) []column {
 		return groups
 	}
 	options := f.likely(only(columns, func(c column) bool { return !c.isNumeric() }))
+	if repeating := only(columns, func(c column) bool { return !c.isUnique && slices.Contains(options, c.Name) }); len(repeating) > 0 {
+		options = columnNames(repeating)
+	}
+	question := "Which column has the groups?"
+	if word := pattern(`\b(?:by|per|each) (\pL+)|(\pL+?) ?(?:별|마다)`).FindStringSubmatch(f.words); word != nil {
+		question = `Which column means "` + word[1] + word[2] + `"?`
+	}
 	if !f.says(`\b(?:by|per|each)\b|별|마다`) || len(options) == 0 {
 		options = append(columnNames(only(f.mentioned(columns), func(c column) bool { return !c.isNumeric() && len(f.namedCells([]column{c})) == 0 })), noColumn)
 	}
-	name := f.pick("group", "Which column has the groups?", options...)
+	name := f.pick("group", question, options...)
 	return only(columns, func(c column) bool { return c.Name == name })
 }
 
@@ -278,7 +296,11 @@ func (f *form) total(r *rows) bool {
 		measured = f.beside(measured, `total|sum(?: of)?|average|mean|평균`, `의? ?(?:합계|총|평균)`)
 	}
 	if len(measured) == 0 || len(measured) > 1 && r.state != "" {
-		name := f.pick("numbers", "Which column is the "+function+" taken of?", f.likely(numeric)...)
+		question := "Which column is the " + function + " taken of?"
+		if word := pattern(`\b(?:sum|total|average|add up)(?: of)?(?: the)? (\pL+)|(\pL+) (?:합계|합산|평균)`).FindStringSubmatch(f.words); word != nil {
+			question = `Which column means "` + word[1] + word[2] + `"?`
+		}
+		name := f.pick("numbers", question, f.likely(numeric)...)
 		measured = only(numeric, func(c column) bool { return c.Name == name })
 	}
 	var values value.Map
