@@ -17,7 +17,7 @@ import (
 type system struct {
 	gui      *application.App
 	launcher *application.WebviewWindow
-	placed   image.Rectangle // touched only on the main thread
+	size     image.Point // the launcher's; touched only on the main thread
 	tray     *application.SystemTray
 	menu     *application.Menu
 
@@ -28,12 +28,14 @@ type system struct {
 
 // makeLauncher loads the page into a hidden window, so that the hotkey has only to show it.
 func (s *system) makeLauncher(path string, l *launcher.Launcher) {
+	s.size = image.Pt(launcher.Width, launcher.Height)
 	s.launcher = s.gui.Window.NewWithOptions(application.WebviewWindowOptions{
-		Title: "ax launcher", URL: path, Width: launcher.Width, Height: launcher.Height,
+		Title: "ax", URL: path, Width: launcher.Width, Height: launcher.Height,
 		Hidden: true, Frameless: true, AlwaysOnTop: true, BackgroundType: application.BackgroundTypeTransparent,
 		DefaultContextMenuDisabled: true,
-		Linux:                      application.LinuxWindow{WindowIsTranslucent: true, WebviewGpuPolicy: application.WebviewGpuPolicyNever},
-		Windows:                    application.WindowsWindow{HiddenOnTaskbar: true, DisableFramelessWindowDecorations: true},
+		// Without acceleration, WebKitGTK paints each frame over the last, which shows through.
+		Linux:   application.LinuxWindow{WindowIsTranslucent: true, WebviewGpuPolicy: application.WebviewGpuPolicyAlways},
+		Windows: application.WindowsWindow{HiddenOnTaskbar: true, DisableFramelessWindowDecorations: true},
 		Mac: application.MacWindow{
 			Backdrop: application.MacBackdropTransparent, CornerRadius: 12, WindowClass: application.MacWindowClassPanel,
 			PanelPreferences:   application.MacPanelPreferences{FloatingPanel: true, NonActivating: true},
@@ -52,11 +54,11 @@ func (s *system) Show(place func(screen image.Rectangle) image.Rectangle) {
 		if screen := s.gui.Screen.GetPrimary(); screen != nil {
 			area := screen.WorkArea
 			at := place(image.Rect(area.X, area.Y, area.X+area.Width, area.Y+area.Height))
-			if at.Size() != s.placed.Size() {
+			if at.Size() != s.size {
 				s.launcher.SetSize(at.Dx(), at.Dy())
 			}
 			s.launcher.SetPosition(at.Min.X, at.Min.Y)
-			s.placed = at
+			s.size = at.Size()
 		}
 		s.launcher.Show()
 		s.launcher.Focus()

@@ -60,7 +60,7 @@ func Start(heldKeys ...string) (_ *Session, err error) {
 	s.Home = filepath.Join(s.Dir, "home")
 	s.Env = []string{"HOME=" + s.Home, "XDG_RUNTIME_DIR=" + s.Dir, "LANG=C.UTF-8", "NO_AT_BRIDGE=1", "PATH=" + filepath.Join(s.Home, "bin") + ":" + os.Getenv("PATH")}
 	bindings := ""
-	for _, key := range heldKeys {
+	for _, key := range append(heldKeys, "W-F12") { // with none, Openbox would take its usual ones
 		bindings += `<keybind key="` + key + `"><action name="Lower"/></keybind>`
 	}
 	err = errors.Join(
