@@ -130,7 +130,7 @@ func (o webOffice) answer(r llmtest.Request) llmtest.Reply {
 func TestWebWorkspace(t *testing.T) {
 	o := newWebOffice(t)
 	for _, part := range []func(webOffice){
-		signInToWeb, chatAndApprove, keepModelsTextInert, watchTheGraph, answerParkedRuns, editAndSchedule, changeWebSettings, seeEveryPage, scrollALongChat,
+		signInToWeb, chatAndApprove, keepModelsTextInert, watchTheGraph, answerParkedRuns, settleADoubt, editAndSchedule, changeWebSettings, seeEveryPage, scrollALongChat,
 	} {
 		part(o)
 	}
@@ -172,8 +172,14 @@ func chatAndApprove(o webOffice) {
 	o.check(o.has("Sales by region.docx"), "the approved file is written")
 	o.click(".outcome .file", "Sales by region.docx")
 	o.sees(".preview td", "4,200")
+	o.until(`!document.querySelector(".count.urgent").textContent`)
 	o.shoot("chat-preview")
 	o.keys(kb.Escape)
+	o.click(".outcome a", "")
+	o.sees(".run .step", "local/scripted")
+	o.sees(".run .step .badge", "Passed")
+	o.shoot("agent-run")
+	o.run("history.back()")
 
 	o.click(".outcome button", "Save as playbook")
 	o.sees("dialog", "Name")
@@ -192,7 +198,12 @@ func chatAndApprove(o webOffice) {
 	o.keys("/")
 	o.sees(".composer .choice", "/")
 	o.shoot("commands")
-	o.keys(kb.Backspace + "Leave a note\r")
+	o.keys("help\r")
+	o.sees(".note", "/clear")
+	o.shoot("help")
+	o.keys("/theme sepia\r")
+	o.until(`document.documentElement.dataset.theme == "sepia"`)
+	o.keys("Leave a note\r")
 	o.sees(".question .added", "금요일")
 	o.keys("yes\r")
 	o.click(".outcome button", "Undo")
@@ -214,6 +225,7 @@ func keepModelsTextInert(o webOffice) {
 		<h1 style="color:teal;background:url(%[1]s/e)">A page</h1><img src=%[1]s/f onerror="parent.broken=1"><script>parent.broken=1;fetch("%[1]s/g")</script>`, o.outsider))
 	o.visit("playbooks/samples")
 	o.click("button.primary", "Run")
+	o.run(`document.documentElement.dataset.theme = "dark"`)
 	for file, shown := range map[string]string{"deck.pptx": ".leaf", "book.xlsx": "td", "report.pdf": ".leaf", "report.md": "td", "sales.csv": "td"} {
 		o.click(".outputs .file", file)
 		o.sees(".preview:has(h2[title='"+file+"']) "+shown, "Seoul")
@@ -267,6 +279,25 @@ func answerParkedRuns(o webOffice) {
 	o.check(o.has("sent.txt"), "the parked run went on")
 }
 
+func settleADoubt(o webOffice) {
+	o.check(os.Remove(filepath.Join(o.work, "arrived.txt")) == nil && os.Remove(filepath.Join(o.work, "status.txt")) == nil, "the files can be removed")
+	play := o.command("play", "weekly-report", "title=Week 14")
+	o.check(play.Start() == nil, "ax play starts")
+	o.visit("runs?status=running")
+	o.click("a.row", "weekly-report")
+	o.sees("[data-state=collect][data-status=running]", "")
+	_, _ = play.Process.Kill(), play.Wait()
+	o.sees("h1 .badge", "Interrupted")
+	o.click(".header button", "Resume")
+	o.sees(".question", "may or may not have finished")
+	o.visit("inbox")
+	o.sees(".request", "collect was interrupted")
+	o.shoot("doubt")
+	o.write(filepath.Join(o.work, "arrived.txt"), "")
+	o.click(".request button", "Run it again")
+	o.sees(".request", "Send Week 14 to finance?")
+}
+
 func editAndSchedule(o webOffice) {
 	o.visit("playbooks/samples?edit")
 	o.click(".editor textarea", "")
@@ -297,6 +328,27 @@ func editAndSchedule(o webOffice) {
 }
 
 func changeWebSettings(o webOffice) {
+	o.write(filepath.Join(o.work, "지점", "a.txt"), "")
+	o.visit("chat")
+	o.click(".toolbar button", "Sales 2026")
+	o.sees("dialog .row", "지점")
+	o.shoot("folder")
+	o.click("dialog .row", "지점")
+	o.sees("dialog", "No folders inside")
+	o.click("dialog button", "Use this folder")
+	o.sees(".toolbar button", "지점")
+	o.visit("playbooks/agent?edit")
+	o.sees(".graph .state", "")
+	o.shoot("agent")
+
+	o.visit("settings/models")
+	o.click(".setting .row button", "Edit")
+	o.sees("dialog", "API key")
+	o.shoot("server")
+	o.click("dialog button", "Save")
+	o.until(`!document.querySelector("dialog")`)
+	stored, _ := os.ReadFile(filepath.Join(o.home, "config.yaml"))
+	o.check(strings.Contains(string(stored), "not-for-the-screen"), "an edit of a server keeps its key")
 	o.visit("settings/permissions")
 	o.click(".options label", "Plan first")
 	o.click("form button", "Save")
@@ -308,7 +360,6 @@ func changeWebSettings(o webOffice) {
 // seeEveryPage opens each page in light, in dark, in Korean and in a narrow window, where nothing may stick out.
 func seeEveryPage(o webOffice) {
 	_ = o.command("play", "weekly-report", "title=Week 14", "source=none.csv").Run() // fails
-	_ = o.command("play", "weekly-report", "title=Week 14").Run()                    // parks
 	_ = o.command("do", "Leave a note", "--permissions", "default").Run()            // parks
 	_ = o.command("schedule", "add", "samples", "--cron", "30 8 1 * *").Run()
 	o.sees(".chats a", "Total the sales")

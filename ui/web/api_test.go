@@ -43,7 +43,7 @@ func TestFollowAnswerAndUndo(t *testing.T) {
 	s.expect(400, "POST /api/runs/"+id+"/answer", `{"text": "c"}`).has("not one of")
 	s.expect(200, "POST /api/runs/"+id+"/answer", `{"text": "b"}`)
 	await(`"status":"succeeded"`)
-	whole := s.listen("run=" + id)(`"overview"`).has(`"ask":"done"`, `"keep":"done"`)
+	whole := s.listen("run="+id)(`"overview"`).has(`"ask":"done"`, `"keep":"done"`)
 	if steps := strings.Count(whole.text, `"kind":"step"`); steps != 2 {
 		t.Errorf("%d steps in %s", steps, whole.text)
 	}

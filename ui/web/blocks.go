@@ -3,7 +3,6 @@ package web
 import (
 	"context"
 	"encoding/base64"
-	"errors"
 	"strings"
 
 	"ax/internal/document"
@@ -105,14 +104,12 @@ func tableBlock(table *document.Table) block {
 }
 
 func imageBlock(path string, images func(path string) ([]byte, error)) block {
-	data, err := []byte(nil), errors.ErrUnsupported
 	if images != nil && isImage(path) {
-		data, err = images(path)
+		if data, err := images(path); err == nil {
+			return block{Kind: "image", Spans: plain(path), Source: dataURL(path, data)}
+		}
 	}
-	if err != nil {
-		return block{Kind: "remark", Spans: plain(path)}
-	}
-	return block{Kind: "image", Spans: plain(path), Source: dataURL(path, data)}
+	return block{Kind: "remark", Spans: plain(path)}
 }
 
 func isImage(name string) bool {

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"ax/dsl/value"
 	"ax/engine"
 	"ax/internal/app"
 	"ax/internal/app/chat"
@@ -19,6 +20,8 @@ import (
 const (
 	// activityInterval is how soon the runs of other processes are noticed.
 	activityInterval = time.Second
+	// restFactor holds the watching of other runs to a tenth of a core.
+	restFactor = 10
 	// writePatience frees a stream whose reader has stopped reading.
 	writePatience = time.Minute
 )
@@ -48,6 +51,7 @@ func (s *stream) send(name string, data any) {
 func (s *site) events(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
+	defer context.AfterFunc(s.untilShutdown(r), cancel)()
 	out := &stream{w: w, end: cancel}
 	feeds := []func(){func() { s.feedActivity(ctx, out) }}
 	if name := r.URL.Query().Get("run"); name != "" {
@@ -73,6 +77,16 @@ func (s *site) events(w http.ResponseWriter, r *http.Request) {
 		group.Go(feed)
 	}
 	group.Wait()
+}
+
+// untilShutdown ends when the server begins to stop, as it would otherwise wait for the streams.
+func (s *site) untilShutdown(r *http.Request) context.Context {
+	s.shutdown.Do(func() {
+		var stop func()
+		s.shutdown.ctx, stop = context.WithCancel(context.Background())
+		r.Context().Value(http.ServerContextKey).(*http.Server).RegisterOnShutdown(stop)
+	})
+	return s.shutdown.ctx
 }
 
 // shownEntry is an entry with its Markdown parsed.
@@ -107,13 +121,19 @@ func (s *site) feedRun(ctx context.Context, out *stream, id string) {
 			out.send("problem", problem{Error: err.Error()})
 			return
 		}
+		var answer []block
 		if update.Overview != nil {
+			outputs, _ := update.Overview.Outputs.(value.Map)
+			if outputs.Get("conversation") != nil { // a model wrote the text
+				answer = markdownBlocks(ctx, value.Field[string](outputs, "text"), nil)
+			}
 			update.Overview.Outputs = asJSON(update.Overview.Outputs)
 		}
 		out.send("run", struct {
 			follow.Update
 			Entries []shownEntry `json:"entries"`
-		}{update, shownEntries(ctx, update.Entries)})
+			Answer  []block      `json:"answer,omitempty"`
+		}{update, shownEntries(ctx, update.Entries), answer})
 	}
 }
 
@@ -128,6 +148,7 @@ type activityCache struct {
 	mutex   sync.Mutex
 	latest  activity
 	taken   time.Time
+	rest    time.Duration // a look at long journals earns a long one
 	changes int
 }
 
@@ -150,25 +171,34 @@ func (s *site) currentActivity() activity {
 	cache, changes := &s.activity, s.runs.Changes()
 	cache.mutex.Lock()
 	defer cache.mutex.Unlock()
-	if time.Since(cache.taken) < activityInterval && changes == cache.changes {
+	if age := time.Since(cache.taken); age < cache.rest || age < activityInterval && changes == cache.changes {
 		return cache.latest
 	}
+	began := time.Now()
+	cache.latest = s.lookAtHistory(changes)
+	cache.taken, cache.rest, cache.changes = time.Now(), restFactor*time.Since(began), changes
+	return cache.latest
+}
+
+func (s *site) lookAtHistory(changes int) (now activity) {
 	// If the history cannot be read, the page that lists it says why.
 	unfinished, _ := s.app.Unfinished()
 	newest, _ := s.app.History(store.PageFilter{Limit: 1})
-	var now activity
+	stamp := fnv.New64a()
+	fmt.Fprintln(stamp, changes, newest)
 	for _, run := range unfinished {
-		if app.NeedsPerson(run) {
+		fmt.Fprintln(stamp, run)
+		isRunning, asks := run.Status == string(engine.Running), app.NeedsPerson(run)
+		if asks {
 			now.Inbox++
-		} else if run.Status == string(engine.Running) {
+		} else if isRunning {
 			now.Running++
 		}
+		if asks && isRunning { // one question may give way to another that is worded the same
+			overview, _ := s.app.Overview(run.ID)
+			fmt.Fprintln(stamp, overview.Questions)
+		}
 	}
-	stamp := fnv.New64a()
-	for _, run := range append(unfinished, newest...) {
-		fmt.Fprintln(stamp, run.ID, run.Status, run.Note)
-	}
-	now.Stamp = strconv.FormatUint(stamp.Sum64()+uint64(changes), 36)
-	cache.latest, cache.taken, cache.changes = now, time.Now(), changes
+	now.Stamp = strconv.FormatUint(stamp.Sum64(), 36)
 	return now
 }

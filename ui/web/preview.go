@@ -2,7 +2,7 @@ package web
 
 import (
 	"context"
-	"errors"
+	"io"
 	"net/http"
 	"path/filepath"
 	"strings"
@@ -16,7 +16,7 @@ import (
 // Limits of a preview. The whole file is still there to download.
 const (
 	largestPreviewed = 64 << 20
-	largestInlined   = 4 << 20 // an image inside a Markdown file
+	mostInlined      = 16 << 20 // bytes of the images in a Markdown file
 	mostBlocks       = 2000
 	mostRows         = 500
 	longestText      = 256 << 10
@@ -59,9 +59,11 @@ func (s *site) preview(r *http.Request, workspace string) (any, error) {
 		p.Format = "html"
 	default:
 		data, err := s.readIn(workspace, path, largestPreviewed)
-		if err == nil {
+		if room := int64(mostInlined); err == nil {
 			err = p.read(r.Context(), data, func(image string) ([]byte, error) {
-				return s.readIn(workspace, filepath.Join(filepath.Dir(path), image), largestInlined)
+				data, err := s.readIn(workspace, filepath.Join(filepath.Dir(path), image), room)
+				room -= int64(len(data))
+				return data, err
 			})
 		}
 		if err != nil {
@@ -104,7 +106,7 @@ func (p *preview) readTable(ctx context.Context, data []byte) error {
 	shown := block{Kind: "table", Rows: [][][]span{plainRow(table.Names(t.Columns()))}}
 	err = t.Each(func(_ int, row []table.Cell) error {
 		if p.Cut = len(shown.Rows) > mostRows; p.Cut {
-			return errors.ErrUnsupported // any error stops the reading
+			return io.EOF
 		}
 		var cells []string
 		for _, column := range t.Columns() {

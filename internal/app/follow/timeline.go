@@ -124,7 +124,8 @@ func (t *timeline) add(e event.Event) {
 		}
 	case event.StateSkipped:
 		t.mark(e, chat.Skipped)
-		e.Kind, e.Text = event.Note, e.State+" was skipped: "+e.Text
+		t.transcript.Add(t.run, event.Event{Kind: event.StateStarted, Key: e.Key + "!skipped", State: e.State, Detail: e.Text, Time: e.Time})
+		t.transcript.Entries[len(t.transcript.Entries)-1].Status = chat.Skipped
 	case event.Answered:
 		e.Kind, e.Text = event.Note, e.Detail+" → "+e.Text
 	case event.ToolResult:

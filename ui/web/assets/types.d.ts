@@ -34,7 +34,7 @@ export interface Overview extends Run {
   inputs: Record<string, unknown>; outputs?: unknown; error?: { message: string; state?: string; where?: string };
   questions?: (Question & { id: string })[]; doubts?: Doubt[]; paused?: boolean; until?: string; undone_by?: string;
 }
-export interface RunUpdate { overview?: Overview; entries: Entry[]; states: Record<string, string> }
+export interface RunUpdate { overview?: Overview; answer?: Block[]; entries: Entry[]; states: Record<string, string> }
 export interface Activity { running: number; inbox: number; stamp: string }
 export interface Spared { path: string; reason: string }
 export interface Undone { run: string; restored: string[]; removed: string[]; spared: Spared[]; failed: Spared[]; commands: string[] }

@@ -170,7 +170,7 @@ export const korean = {
   "Start a chat": "대화 시작",
   "Search playbooks": "플레이북 검색",
   "Your administrator has set limits here.": "관리자가 제한을 설정했습니다.",
-  "vLLM, or another OpenAI-compatible server": "vLLM 등 OpenAI 호환 서버",
+  "vLLM, or one like it": "vLLM 등 OpenAI 호환 서버",
   "Stored. Leave this empty to keep it": "저장되어 있습니다. 그대로 두려면 비워 두세요",
   "Kind": "종류",
   "Address": "주소",

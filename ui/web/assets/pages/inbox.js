@@ -7,11 +7,12 @@ import { t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { empty, header, load } from "../parts/controls.js";
 import { showCards, waitsOf } from "../parts/question.js";
+import { runName } from "../parts/run-actions.js";
 
 /** @param {Overview} run @param {HTMLElement} card */
 const withOrigin = (run, card) =>
   h("article.request", {},
-    h("a.origin", { href: `#/runs/${run.run}` }, h("b", {}, run.playbook === "do" ? t("Chat message") : run.playbook),
+    h("a.origin", { href: `#/runs/${run.run}` }, h("b", {}, runName(run.playbook)),
       h("span.detail", {}, `${baseName(run.workspace)} · ${fromNow(run.started)}`), h("span.meta", {}, t("Timeline")), icon("chevron")),
     card);
 
@@ -27,7 +28,5 @@ export function inboxPage({ root, signal }) {
     else if (!list.isConnected) fill(body, list);
   });
   onActivity(refresh, signal);
-  // One question may give way to another that is worded the same, which the activity does not show.
-  list.addEventListener("click", (event) => event.target instanceof Element && event.target.closest("button") && setTimeout(refresh, 1000));
   refresh();
 }

@@ -3,7 +3,7 @@
 import { call, escaped, get, Refusal } from "../lib/api.js";
 import { debounced, fill, h, refill } from "../lib/dom.js";
 import { onActivity } from "../lib/events.js";
-import { named } from "../lib/format.js";
+import { moment, named } from "../lib/format.js";
 import { t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { draftOf, keepDraft } from "../lib/preferences.js";
@@ -30,7 +30,7 @@ function recentRuns(name, signal) {
   const refresh = async () => {
     /** @type {{runs: Run[]}} */
     const { runs } = await get("runs", { playbook: name, limit: "8" }, signal);
-    refill(element, runs.length > 0 && [h("h2", {}, t("Recent runs")), h("div.card", {}, runs.map(runRow))]);
+    refill(element, runs.length > 0 && [h("h2", {}, t("Recent runs")), h("div.card", {}, runs.map((run) => runRow(run, moment(run.started))))]);
   };
   onActivity(() => refresh().catch(complain), signal);
   refresh().catch(complain);

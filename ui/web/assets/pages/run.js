@@ -1,16 +1,17 @@
 // One run: its timeline, what it waits for, and its graph, lit as it moves.
-/** @import {Child, Overview, Page, RunUpdate, Shape} from "../types.js" */
+/** @import {Block, Child, Overview, Page, RunUpdate, Shape} from "../types.js" */
 import { call, get } from "../lib/api.js";
 import { fill, h, refill } from "../lib/dom.js";
 import { follow } from "../lib/events.js";
-import { duration, moment } from "../lib/format.js";
+import { baseName, duration, moment } from "../lib/format.js";
 import { t } from "../lib/i18n.js";
 import { fileIcon } from "../lib/icons.js";
+import { prose } from "../parts/blocks.js";
 import { button, callout, empty, header, load, messageOf, statusBadge } from "../parts/controls.js";
 import { graph } from "../parts/graph.js";
 import { openPreview } from "../parts/preview.js";
 import { showCards, waitsOf } from "../parts/question.js";
-import { saveRun, undoRun } from "../parts/run-actions.js";
+import { runName, saveRun, undoRun } from "../parts/run-actions.js";
 import { Transcript } from "../parts/transcript.js";
 
 const longestShown = 20_000;
@@ -47,16 +48,16 @@ function actionsOf({ run, status, questions, doubts, undone_by }) {
   ];
 }
 
-/** @param {Overview} overview @param {(path: string) => void} preview */
-function endingOf({ error, outputs, paused, until, undone_by, status }, preview) {
-  const rows = valueRows(outputs, preview);
+/** @param {Overview} overview @param {Block[] | undefined} answer a model's text among the outputs @param {(path: string) => void} preview */
+function endingOf({ error, outputs, paused, until, undone_by, status }, answer, preview) {
+  const rows = valueRows(answer ? Object.assign({}, outputs, { text: null, conversation: null }) : outputs, preview);
   return [
-    error && callout("failed", h("b", {}, [error.state, error.where].filter(Boolean).join(" · ")), error.message),
+    error && callout("failed", h("b", { title: error.where }, [error.state, baseName(error.where ?? "")].filter(Boolean).join(" · ")), error.message),
     paused && callout("waiting", t("This run is paused.")),
     until && callout("neutral", t("It goes on by itself at {0}.", moment(until))),
     status === "interrupted" && callout("waiting", t("The program stopped before this run had ended. Resuming repeats no finished step.")),
     undone_by && callout("neutral", h("a", { href: `#/runs/${undone_by}` }, t("This run has been undone."))),
-    rows.length > 0 && h("section.card.outputs", {}, h("h2", {}, t("Result")), h("dl.facts", {}, rows)),
+    (answer || rows.length > 0) && h("section.card.outputs", {}, h("h2", {}, t("Result")), answer && prose(answer), h("dl.facts", {}, rows)),
   ];
 }
 
@@ -71,15 +72,15 @@ export function runPage({ root, name, signal }) {
   const pane = h("section.pane.run", {}, header(title, actions, [t("Runs"), "#/runs"]),
     h("div.split", {}, transcript.element, h("aside.side", { "aria-label": t("States") }, facts, drawing)));
 
-  /** @param {Overview} run */
-  function showOverview(run) {
+  /** @param {Overview} run @param {Block[]} [answer] */
+  function showOverview(run, answer) {
     workspace = run.workspace;
     pane.dataset.status = run.status;
-    fill(title, h("span", {}, run.playbook === "do" ? t("Chat message") : run.playbook), statusBadge(run.status));
+    fill(title, h("span", {}, runName(run.playbook)), statusBadge(run.status));
     refill(actions, actionsOf(run));
     showCards(waits, waitsOf(run));
-    fill(ending, endingOf(run, preview));
-    fill(facts, [[t("Started"), moment(run.started)], [t("Took"), run.status !== "running" && duration(run.elapsed)], [t("Workspace"), run.workspace], ["ID", run.run]]
+    fill(ending, endingOf(run, answer, preview));
+    fill(facts, [[t("Started"), moment(run.started)], [t("Took"), run.status !== "running" && duration(run.elapsed)], [t("Workspace"), h("span", { title: run.workspace }, baseName(run.workspace))], ["ID", run.run]]
       .map(([label, text]) => text && [h("dt", {}, label), h("dd", {}, text)]), valueRows(run.inputs, preview));
   }
   const drawGraph = () => load(drawing, async () => {
@@ -95,7 +96,7 @@ export function runPage({ root, name, signal }) {
       if (!pane.isConnected) fill(root, pane);
       if (isFirst) transcript.clear();
       if (isFirst || (update.overview?.status === "running" && pane.dataset.status === "failed")) drawGraph();
-      if (update.overview) showOverview(update.overview);
+      if (update.overview) showOverview(update.overview, update.answer);
       transcript.update(update.entries);
       light((states = update.states));
     },

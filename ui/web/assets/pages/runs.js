@@ -5,7 +5,7 @@ import { onActivity } from "../lib/events.js";
 import { statusNames } from "../lib/format.js";
 import { t } from "../lib/i18n.js";
 import { button, empty, header, load, searchBox, segments } from "../parts/controls.js";
-import { runRow } from "../parts/run-actions.js";
+import { runName, runRow } from "../parts/run-actions.js";
 
 /** @param {Page} page */
 export function runsPage({ root, query, signal }) {
@@ -19,7 +19,7 @@ export function runsPage({ root, query, signal }) {
     const nothing = filter.status || filter.q || trail.length
       ? empty("search", t("Nothing matches"), t("Try another status, or fewer letters."))
       : empty("runs", t("No runs yet"), t("Every run shows here, from a chat, a schedule or the command line."), h("a.button.primary", { href: "#/playbooks" }, t("Choose a playbook")));
-    refill(body, runs.length ? runs.map(runRow) : nothing, (next || trail.length > 0) && h("div.pager", {},
+    refill(body, runs.length ? runs.map((run) => runRow(run, runName(run.playbook))) : nothing, (next || trail.length > 0) && h("div.pager", {},
       button(t("Newer"), () => turn(trail.slice(0, -1)), { disabled: !trail.length, "data-key": "newer" }), h("span.meta", {}, t("Page {0}", trail.length + 1)),
       button(t("Older"), () => turn([...trail, next ?? ""]), { disabled: !next, "data-key": "older" })));
   }));

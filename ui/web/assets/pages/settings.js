@@ -37,7 +37,7 @@ const pinned = () => h("p.pinned", {}, icon("lock"), t("Your administrator has s
 /** @param {Change} change @param {Provider[]} all @param {Provider} [old] */
 function editProvider(change, all, old) {
   const name = h("input.input", { value: old?.name ?? "", required: true, disabled: !!old, pattern: "[\\w\\-]+", placeholder: "gpu" });
-  const kind = select({ ollama: "Ollama", vllm: t("vLLM, or another OpenAI-compatible server"), openai: "OpenAI", claude: "Claude", gemini: "Gemini" }, old?.kind ?? "vllm");
+  const kind = select({ ollama: "Ollama", vllm: t("vLLM, or one like it"), openai: "OpenAI", claude: "Claude", gemini: "Gemini" }, old?.kind ?? "vllm");
   const url = h("input.input", { value: old?.url ?? "", placeholder: "http://127.0.0.1:8000/v1" });
   const key = h("input.input", { type: "password", autocomplete: "off", placeholder: old?.has_key ? t("Stored. Leave this empty to keep it") : "" });
   const fields = [h("div.inline", {}, field(t("Name"), name), field(t("Kind"), kind)), field(t("Address"), url), field(t("API key"), key, t("Sent to this server only, and never shown again."))];

@@ -4,6 +4,7 @@ import { fill, h } from "../lib/dom.js";
 import { compact, count, day, duration, percent } from "../lib/format.js";
 import { t } from "../lib/i18n.js";
 import { empty, header, load } from "../parts/controls.js";
+import { runName } from "../parts/run-actions.js";
 
 /** @template T @param {T[]} items @param {(item: T) => number | undefined} amount */
 const sum = (items, amount) => items.reduce((total, item) => total + (amount(item) ?? 0), 0);
@@ -64,7 +65,7 @@ function charts(stats) {
   ];
   const playbooks = [...new Set(counts.map((c) => c.playbook))].map((name) => {
     const own = counts.filter((c) => c.playbook === name), runs = sum(own, (c) => c.runs);
-    return { name: name === "do" ? t("Chat message") : name, parts: byOutcome(own), figure: [count(runs), duration(sum(own, (c) => c.elapsed) / runs)].filter(Boolean).join(" · ") };
+    return { name: runName(name), parts: byOutcome(own), figure: [count(runs), duration(sum(own, (c) => c.elapsed) / runs)].filter(Boolean).join(" · ") };
   });
   const used = models.map(({ model, tokens = 0, turns = 0 }) => ({ name: model, parts: { accented: tokens }, figure: `${compact(tokens)} · ${t("{0} calls", count(turns))}` }));
   return h("div.column.broad.charts", {},

@@ -25,6 +25,8 @@ export class Composer {
   #toolbar = h("div.toolbar");
   #shown = "";
   #wasEmpty = true;
+  /** Whether the choices are for the text as it is now. */
+  #offered = false;
   #recalled = 0;
   #state;
   #on;
@@ -35,6 +37,7 @@ export class Composer {
     this.#on = on;
     this.element = h("div.composer", {}, this.#choices.element, this.input, this.#toolbar);
     this.input.value = draftOf(this.#draftName) ?? "";
+    this.#wasEmpty = !this.input.value;
     this.show(state);
   }
 
@@ -93,9 +96,6 @@ export class Composer {
     this.#offered = false;
     this.#complete();
   }
-
-  /** Whether the choices are for the text as it is now. */
-  #offered = false;
 
   #complete = debounced(40, async (signal) => {
     const line = this.input.value;

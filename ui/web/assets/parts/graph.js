@@ -54,7 +54,7 @@ export function graph(shape, choose) {
     const rules = edges.filter((edge) => edge.if || edge.kind === "error").map((edge) =>
       h(`div.rule.${edge.kind}`, { title: edge.if }, h("code", {}, edge.if?.replace(/^\$\{\{\s*|\s*\}\}$/g, "") ?? t("on error")), h("span", {}, `→ ${diagram.nodes[edge.to]?.name ?? t("end")}`)));
     const flag = (/** @type {string} */ picture, /** @type {string} */ title) => h("span.flag", { title, role: "img", "aria-label": title }, icon(picture));
-    const head = h(choose ? "button.head" : "div.head", choose ? { onclick: () => choose(node) } : {},
+    const head = h(choose ? "button.head" : "div.head", { title: node.summary, onclick: () => choose?.(node) },
       h("span.action", {}, icon(actionIcons[node.action]), icon("running")), h("b", {}, node.name), h("span.detail", {}, node.summary),
       edges.some((edge) => edge.kind === "skipped") && flag("branch", t("May be skipped")), node.for_each && flag("loop", t("For each item")), node.verified && flag("verified", t("Verified")));
     const element = h("div.state", { "data-state": node.path }, head, node.inner && machine(node.inner, false), rules);

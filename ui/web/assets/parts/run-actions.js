@@ -6,11 +6,15 @@ import { t } from "../lib/i18n.js";
 import { keepDraft } from "../lib/preferences.js";
 import { callout, field, statusMark, toast } from "./controls.js";
 import { ask, dialog } from "./dialog.js";
+import { approvalTitle } from "./question.js";
 
-/** @param {Run} run */
-export const runRow = (run) =>
-  h("a.row", { href: `#/runs/${run.run}` }, statusMark(run.status), h("b", {}, run.playbook === "do" ? t("Chat message") : run.playbook),
-    h("span.detail", {}, run.note), h("span.meta.wide.folder", { title: run.workspace }, baseName(run.workspace)),
+/** Every message of a chat is a run of the playbook "do". @param {string} playbook */
+export const runName = (playbook) => (playbook === "do" ? t("Chat message") : playbook);
+
+/** @param {Run} run @param {string} title */
+export const runRow = (run, title) =>
+  h("a.row", { href: `#/runs/${run.run}` }, statusMark(run.status), h("b", {}, title),
+    h("span.detail", {}, approvalTitle(run.note ?? "")), h("span.meta.wide.folder", { title: run.workspace }, baseName(run.workspace)),
     h("span.meta.wide.length", {}, duration(run.elapsed)), h("time.meta.when", { title: moment(run.started) }, fromNow(run.started)));
 
 /** @param {string} title @param {string[]} items */
