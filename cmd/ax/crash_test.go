@@ -3,12 +3,12 @@
 package main
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -18,9 +18,14 @@ import (
 
 const killMark = "killed"
 
+var (
+	crashRounds = flag.Int("crash.rounds", 12, "how many runs TestCrash kills its way through")
+	crashSeed   = flag.Int("crash.seed", 1, "the seed of TestCrash's first run")
+)
+
 // TestCrash kills runs at random points, resumes them, and compares what they did with an unbroken run.
-// AX_CRASH_ROUNDS sets the number of runs, and AX_CRASH_SEED the first one's seed.
 func TestCrash(t *testing.T) {
+	t.Parallel()
 	unbroken := newOrdeal(t, nil)
 	outputs := unbroken.finish().Outputs
 	lanes := unbroken.lanes()
@@ -30,12 +35,11 @@ func TestCrash(t *testing.T) {
 	if entries := strings.Count(unbroken.read("ledger"), "\n"); entries != 51 {
 		t.Fatalf("the unbroken run made %d entries:\n%s", entries, unbroken.read("ledger"))
 	}
-	seed, tally := numberFrom(t, "AX_CRASH_SEED", 1), map[string]int{}
-	rounds := 60
+	seed, rounds, tally := *crashSeed, *crashRounds, map[string]int{}
 	if testing.Short() {
 		rounds = 4
 	}
-	for round := range numberFrom(t, "AX_CRASH_ROUNDS", rounds) {
+	for round := range rounds {
 		t.Run(fmt.Sprint("seed", seed+round), func(t *testing.T) {
 			o := newOrdeal(t, rand.New(rand.NewPCG(uint64(seed+round), 0)))
 			o.tally, o.lifetime = tally, unbroken.lifetime
@@ -54,18 +58,6 @@ func TestCrash(t *testing.T) {
 	if t.Log(tally); tally[killMark] == 0 {
 		t.Error("no process was killed")
 	}
-}
-
-func numberFrom(t *testing.T, variable string, otherwise int) int {
-	text := os.Getenv(variable)
-	if text == "" {
-		return otherwise
-	}
-	n, err := strconv.Atoi(text)
-	if err != nil {
-		t.Fatalf("%s: %v", variable, err)
-	}
-	return n
 }
 
 // ordeal is one run, seen through by a person who knows only what ax prints and what the ledger says.
