@@ -84,11 +84,29 @@ func Commands(a *app.App, workspace string) []Command {
 			command = commands[at]
 		}
 		command.Playbook, command.pace = book.Name, alone
-		command.Description, command.inputs = dsl.DescribeInputs(book.Source)
+		command.Description, command.inputs = describe(book.Source)
 		command.Usage = usage(command.inputs)
 		commands[at] = command
 	}
 	return commands
+}
+
+// described holds each playbook as it was last parsed, by its ID.
+var described sync.Map
+
+func describe(src dsl.Source) (description string, inputs *value.Type) {
+	type parsed struct {
+		text, description string
+		inputs            *value.Type
+	}
+	held, _ := described.Load(src.ID)
+	last, isHeld := held.(parsed)
+	if !isHeld || last.text != src.Text {
+		last.text = src.Text
+		last.description, last.inputs = dsl.DescribeInputs(src)
+		described.Store(src.ID, last)
+	}
+	return last.description, last.inputs
 }
 
 // tableLife keeps completion from reading the playbooks at every key.
