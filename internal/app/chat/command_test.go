@@ -292,7 +292,7 @@ func TestPlainWordsThatSayWhenMakeAPlaybook(t *testing.T) {
 	d.put("매출.csv", "지역,금액\n서울,3\n부산,4\n서울,5\n")
 	d.server.Models[0].Name = "tiny"
 	d.sees(`writes 주간.csv.*Mon .* 09:00.*saved`, "매주 월요일 9시에 @매출.csv 지역별 금액 합계를 주간.csv로 저장해줘", "yes")
-	d.sees("주간.csv", "/매출-지역별-금액-합계를")
+	d.sees("주간.csv", "/매출-지역별-금액-합계")
 	d.sees("서울.*8", "/read 주간.csv")
 	d.sees("Nothing was saved.*re: Every Monday", "Every Monday at 9 we meet, so say hello", "no", "yes")
 	if all, err := d.App.Schedules(); err != nil || len(all) != 1 {

@@ -178,6 +178,7 @@ func (r *request) slug() string {
 	var words []string
 	plain := pattern(`https?://\S+|\S+@\S+|\.[a-z]\w*\pL*`).ReplaceAllString(strings.ToLower(r.Task), " ")
 	for _, word := range pattern(`[\pL\pN]+`).FindAllString(plain, -1) {
+		word = pattern(`^(..+?)(?:를|을|에서|으로)$`).ReplaceAllString(word, "$1")
 		if len(word) <= 30 && !slices.Contains(words, word) && !pattern(`^(?:an?|the|of|in|into|to|from|and|for|by|all|each|me|my|it|up|please|with|that|which|is|are|out)$`).MatchString(word) {
 			words = append(words, word)
 		}
