@@ -134,6 +134,7 @@ func asOnePress(event *input.DispatchKeyEventParams) {
 func (b *browser) shoot(name string) {
 	b.t.Helper()
 	if folder := os.Getenv("AX_E2E_SHOTS"); folder != "" {
+		b.until(`document.getAnimations().every(a => a.effect.getTiming().iterations == Infinity)`)
 		if err := os.WriteFile(filepath.Join(folder, name+".png"), browse(b, "screenshot", chromedp.CaptureScreenshot()), 0o644); err != nil {
 			b.t.Fatal(err)
 		}

@@ -252,6 +252,7 @@ func watchTheGraph(o webOffice) {
 	o.write(filepath.Join(o.work, "arrived.txt"), "")
 	o.sees("[data-state=collect][data-status=done]", "")
 	o.sees(".question", "Send Week 12 to finance?")
+	o.sees(".count.urgent", "1")
 	o.shoot("parked")
 	o.click(".question button", "send")
 	o.sees("[data-state=deliver][data-status=done]", "")
@@ -395,19 +396,25 @@ func scrollALongChat(o webOffice) {
 		entry := []map[string]any{
 			{"kind": "said", "text": fmt.Sprint("질문 ", id)},
 			{"kind": "call", "status": "done", "title": "file_edit", "detail": "path=a.txt", "diff": "--- a\n+++ b\n@@ -1 +1 @@\n-old\n+new\n"},
-			{"kind": "gate", "status": "passed", "title": "code"},
+			{"kind": "plan", "text": "1. 자료 읽기\n2. 보고서 쓰기\n", "detail": "보고서 쓰기", "done": 1, "total": 2},
+			{"kind": "gate", "status": "found", "title": "code", "text": "a.txt:1: the line is too short"},
 			{"kind": "reply", "status": "done", "text": fmt.Sprintf("Answer **%d**\n\n- one\n- two\n\n%s", id, webTotals)},
-		}[id%4]
+		}[id%5]
 		entry["id"] = id
 		_ = json.NewEncoder(&entries).Encode(entry)
 	}
-	state, _ := json.Marshal(map[string]any{"format": 1, "id": "long", "title": "Long", "tab": "code", "workspace": o.work})
+	state, _ := json.Marshal(map[string]any{"format": 1, "id": "long", "title": "Long", "tab": "chat", "workspace": o.work})
 	o.write(filepath.Join(o.home, "chats", "long", "chat.json"), string(state))
 	o.write(filepath.Join(o.home, "chats", "long", "entries.jsonl"), entries.String())
 	began := time.Now()
 	o.visit("chat/long")
 	o.sees(".reply strong", fmt.Sprint(count-1))
 	opened := time.Since(began)
+	o.shoot("long")
+	began = time.Now()
+	o.keys("Hello\r")
+	o.sees(".outcome", "")
+	o.t.Logf("a message in that chat was typed and answered in %v", time.Since(began))
 	frames := browse(o.browser, "scroll", chromedp.Evaluate[[]float64](`(async () => {
 		const scroller = document.querySelector(".transcript .scroller"), times = []
 		for (let i = 0, last = performance.now(); i < 200; i++) {

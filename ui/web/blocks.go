@@ -127,6 +127,9 @@ func documentBlocks(read []extract.Block, format string) (blocks []block) {
 		switch b.Kind {
 		case extract.Heading:
 			shown.Kind, shown.Level, shown.Opens = "heading", b.Level, format == "pptx" || format == "xlsx"
+			if b.Role != extract.Title && !shown.Opens {
+				shown.Level++
+			}
 			if format == "pptx" { // the page numbers the slides
 				shown.Spans = plain(b.Text)
 			}

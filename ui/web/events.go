@@ -51,7 +51,6 @@ func (s *stream) send(name string, data any) {
 func (s *site) events(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
-	defer context.AfterFunc(s.untilShutdown(r), cancel)()
 	out := &stream{w: w, end: cancel}
 	feeds := []func(){func() { s.feedActivity(ctx, out) }}
 	if name := r.URL.Query().Get("run"); name != "" {
@@ -77,16 +76,6 @@ func (s *site) events(w http.ResponseWriter, r *http.Request) {
 		group.Go(feed)
 	}
 	group.Wait()
-}
-
-// untilShutdown ends when the server begins to stop, as it would otherwise wait for the streams.
-func (s *site) untilShutdown(r *http.Request) context.Context {
-	s.shutdown.Do(func() {
-		var stop func()
-		s.shutdown.ctx, stop = context.WithCancel(context.Background())
-		r.Context().Value(http.ServerContextKey).(*http.Server).RegisterOnShutdown(stop)
-	})
-	return s.shutdown.ctx
 }
 
 // shownEntry is an entry with its Markdown parsed.

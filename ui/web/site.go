@@ -3,13 +3,11 @@
 package web
 
 import (
-	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"net/http"
-	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -36,10 +34,6 @@ type site struct {
 	gate      gate
 	chats     openChats
 	activity  activityCache
-	shutdown  struct {
-		sync.Once
-		ctx context.Context
-	}
 }
 
 // Site serves the pages and the API of a daemon. A request that names no workspace works in this one.

@@ -67,9 +67,11 @@ const kinds = {
       h("footer", {}, iconButton("copy", t("Copy"), () => copy(entry.text ?? "")), [entry.title, entry.detail, duration(entry.elapsed)].filter(Boolean).join(" · "))),
   note: ({ blocks }) => h("div.note", {}, prose(blocks)),
   problem: ({ text }) => callout("failed", text),
-  plan: ({ text = "", done = 0, total = 0 }) =>
-    h("div.plan", {}, h("h3", {}, icon("plan"), t("Plan"), h("span.tally", {}, `${done} / ${total}`)),
-      h("ol", {}, lines(text).map((line, at) => h(at < done ? "li.done" : "li", {}, icon(at < done ? "succeeded" : "ring"), line.replace(/^(\d+[.)]|[-*])\s+(\[.\]\s+)?/, ""))))),
+  plan: ({ text = "", detail: current = "", done = 0, total = 0 }) => {
+    const steps = lines(text).map((line) => line.replace(/^\d+\. /, "")), reached = current ? steps.indexOf(current.trim()) : steps.length;
+    return h("div.plan", {}, h("h3", {}, icon("plan"), t("Plan"), h("span.tally", {}, `${done} / ${total}`)),
+      h("ol", {}, steps.map((name, at) => h(at < reached ? "li.done" : "li", {}, icon(at < reached ? "succeeded" : "ring"), name))));
+  },
   gate: (entry, setting) => {
     const tone = entry.status === "found" ? "waiting" : "succeeded";
     const line = [h(`span.mark.${tone}`, {}, icon(entry.status === "found" ? "warning" : "verified")), h("b", {}, entry.title), h(`span.badge.${tone}`, {}, named(verdicts, entry.status))];
