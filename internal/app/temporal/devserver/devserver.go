@@ -5,10 +5,14 @@ import (
 	"bytes"
 	"fmt"
 	"net"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"time"
 )
+
+// quickTasks lifts the server's default of 20 looks a second for new tasks, of which a step needs two.
+const quickTasks = "history.transferProcessorMaxPollRPS=1000"
 
 // Server is a temporal server start-dev.
 type Server struct {
@@ -32,7 +36,7 @@ func Start(program, database string) (*Server, error) {
 // Restart starts a server that has been killed, on the same port and file, and waits until it answers.
 func (s *Server) Restart() error {
 	host, port, _ := net.SplitHostPort(s.Address)
-	args := []string{"server", "start-dev", "--headless", "--ip", host, "--port", port, "--log-level", "error"}
+	args := []string{"server", "start-dev", "--headless", "--ip", host, "--port", port, "--log-level", "error", "--dynamic-config-value", quickTasks}
 	if s.database != "" {
 		args = append(args, "--db-filename", s.database)
 	}
@@ -79,6 +83,7 @@ func (s *Server) Ask(args ...string) (string, error) {
 // Build puts ax and ax-temporal in a folder.
 func Build(dir string) error {
 	build := exec.Command("go", "build", "-o", dir+string(filepath.Separator), "ax/cmd/ax", "ax/cmd/ax-temporal")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, output)
 	}
