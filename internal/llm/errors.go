@@ -72,10 +72,12 @@ var symptoms = []struct {
 		"maximum context length", "exceeds the available context size", "exceed_context_size", "greater than the context length",
 		"longer than the context length", "exceeds the context length", "exceeds the context window", "context_length_exceeded",
 		"prompt is too long", "request_too_large", "exceeds the maximum number of tokens", "longer than the maximum model length",
+		"context length is only", "longer than the model's context length", "exceed context limit",
+		"max_tokens must be at least 1",   // vLLM took the prompt from the window, and had nothing left
 		"no user query found in messages", // Ollama dropped the task to make room
 	}, failure.Overflow, "The request does not fit the model's window: send less, or use a larger context"},
 	{noToolSupport, failure.Model, ""},
-	{[]string{"image input is not supported"}, failure.Model, "Choose a model that reads images"},
+	{[]string{"image input is not supported", "is not a multimodal model"}, failure.Model, "Choose a model that reads images"},
 	{[]string{"requires more system memory"}, failure.Model, "Choose a smaller model, or lower the provider's context"},
 	{[]string{"insufficient_quota", "billing_error", "enforced_spend_limit_reached", "credit balance is too low"}, failure.Model, "Check the account's billing"},
 	{[]string{"perdayper"}, failure.Model, "The day's quota is used up"}, // as in GenerateRequestsPerDayPerProjectPerModel

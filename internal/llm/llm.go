@@ -49,6 +49,7 @@ type Model struct {
 	NoTools      bool         // it is known to make no tool calls of its own
 	Hosted       bool         // a vendor's service, whose own tool calls can be relied on
 	CutsSilently bool         // the server would drop input that does not fit, and not say so
+	XGrammar     bool         // the server holds replies to a schema with that library
 	Unlisted     bool         // the server lists its models, and not this one; a gateway may serve it all the same
 }
 

@@ -90,9 +90,10 @@ func TestUsageIsEstimatedWhenAbsent(t *testing.T) {
 
 func TestFieldsByKind(t *testing.T) {
 	for _, c := range []struct{ kind, name, want string }{
-		{"vllm", "qwen3", `{"max_tokens":9,"temperature":0,"chat_template_kwargs":{"enable_thinking":false},"stream_options":{"include_usage":true},"tool_choice":null}`},
+		{"vllm", "qwen3", `{"max_tokens":9,"temperature":0,"chat_template_kwargs":{"enable_thinking":false,"thinking":false},"stream_options":{"include_usage":true},"tool_choice":null}`},
 		{"vllm", "openai/gpt-oss-20b", `{"reasoning_effort":"low","chat_template_kwargs":null}`},
 		{"openai", "gpt-4o", `{"max_tokens":null,"max_completion_tokens":9,"temperature":0,"chat_template_kwargs":null,"reasoning_effort":null}`},
+		{"openai", "gpt-6-luna", `{"temperature":null,"reasoning_effort":"low"}`},
 		{"openai", "o3", `{"max_completion_tokens":9,"temperature":null,"reasoning_effort":"low"}`},
 	} {
 		s := connect(t, c.kind, echo)
@@ -130,6 +131,7 @@ func TestWindowDiscovery(t *testing.T) {
 		2000: {"/v1/models": `{"data":[{"id":"a.gguf","meta":{"n_ctx":2000}}]}`},
 		3000: {"/v1/models": untold, "/props": `{"default_generation_settings":{"n_ctx":3000}}`},
 		4000: {"/v1/models": untold, "/props": "<html>", "/api/v0/models": `{"data":[{"id":"scripted","loaded_context_length":4000}]}`},
+		5000: {"/v1/models": `{"data":[{"id":"base","max_model_len":5000},{"id":"scripted","parent":"base","max_model_len":null}]}`},
 		0:    {"/v1/models": "<html>"},
 	} {
 		s := connect(t, "vllm", echo)

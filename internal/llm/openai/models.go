@@ -15,6 +15,7 @@ import (
 type served struct {
 	ID           string `json:"id"`
 	Owner        string `json:"owned_by"`
+	Base         string `json:"parent"` // of a LoRA adapter, which has no window of its own
 	VLLMWindow   int    `json:"max_model_len"`
 	StudioWindow int    `json:"loaded_context_length"`
 	Meta         struct {
@@ -45,7 +46,7 @@ func (l modelList) find(name string) served {
 
 func (l modelList) window(name string) int {
 	m := l.find(name)
-	return cmp.Or(m.VLLMWindow, m.Meta.Window, m.StudioWindow)
+	return cmp.Or(m.VLLMWindow, m.Meta.Window, m.StudioWindow, l.find(m.Base).VLLMWindow)
 }
 
 // thinksByName guesses, since no server of this protocol says.
@@ -85,6 +86,7 @@ func (p *Provider) Describe(ctx context.Context, name string) (*llm.Model, error
 	model.Unlisted = !anyName && !slices.Contains(models.names(), name)
 	model.Window = cmp.Or(model.Window, models.window(name))
 	model.Parameters, model.Thinks = models.find(name).Meta.Parameters, thinksByName(name)
+	model.XGrammar = slices.Contains([]string{"vllm", "sglang"}, models.find(name).Owner)
 	if !p.options.Hosted && (model.Window == 0 || models.find(name).Owner == "llamacpp") {
 		p.askLoaded(ctx, model)
 	}

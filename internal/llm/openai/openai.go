@@ -40,21 +40,15 @@ func (p *Provider) Chat(ctx context.Context, request *llm.Request, show func(llm
 	if p.options.Hosted && len(request.Tools) > mostHostedTools {
 		return nil, failure.New(failure.Limit, "OpenAI takes at most %d tools, and this step offers %d: list the ones it needs under `tools`", mostHostedTools, len(request.Tools))
 	}
-	s := stream{server: &p.server, draft: llm.NewDraft(request, show)}
-	err := p.server.Events(ctx, "chat/completions", format.Body(p.fields(request), request), s.draft, s.read)
-	// These settings are wishes, and no server says beforehand whether it takes them.
-	plainer := *request
-	switch {
-	case err == nil:
+	s := stream{server: p.server.Patient(request), draft: llm.NewDraft(request, show)}
+	err := s.server.Events(ctx, "chat/completions", format.Body(p.fields(request), request), s.draft, s.read)
+	if err == nil {
 		return s.reply()
-	case request.MaxTokens > 0 && llm.Rejects(err, "max_tokens", "max_completion_tokens", "output tokens", "in the completion"):
-		plainer.MaxTokens = 0
-	case request.Think != "" && llm.Rejects(err, "chat_template", "enable_thinking", "reasoning_effort"):
-		plainer.Think = ""
-	default:
-		return nil, p.Explain(ctx, request.Model.Name, err)
 	}
-	return p.Chat(ctx, &plainer, show)
+	if plainer := retreat(request, err); plainer != nil {
+		return p.Chat(ctx, plainer, show)
+	}
+	return nil, p.Explain(ctx, request.Model.Name, err)
 }
 
 func (p *Provider) fields(request *llm.Request) value.Map {
@@ -74,14 +68,19 @@ func (p *Provider) fields(request *llm.Request) value.Map {
 	}
 	// OpenAI refuses a schema for anything but an object.
 	if request.Schema.Len() > 0 && (!hosted || request.Schema.Get("type") == "object") {
-		fields = fields.With("response_format", value.MapOf("type", "json_schema", "json_schema", value.MapOf("name", "reply", "schema", request.Schema)))
+		var schema any = request.Schema
+		if request.Model.XGrammar {
+			schema = forXGrammar(schema)
+		}
+		fields = fields.With("response_format", value.MapOf("type", "json_schema", "json_schema", value.MapOf("name", "reply", "schema", schema)))
 	}
 	switch {
 	case request.Think == "":
-	case reasons, !hosted && strings.Contains(strings.ToLower(name), "gpt-oss"):
+	case reasons, request.Think == noEffort, !hosted && strings.Contains(strings.ToLower(name), "gpt-oss"):
 		fields = fields.With("reasoning_effort", request.Think.Level())
-	case !hosted:
-		fields = fields.With("chat_template_kwargs", value.MapOf("enable_thinking", request.Think != llm.ThinkOff))
+	case !hosted: // the second name is that of DeepSeek's and Granite's templates
+		thinks := request.Think != llm.ThinkOff
+		fields = fields.With("chat_template_kwargs", value.MapOf("enable_thinking", thinks, "thinking", thinks))
 	}
 	return fields
 }
@@ -89,7 +88,8 @@ func (p *Provider) fields(request *llm.Request) value.Map {
 // isReasoningModel knows OpenAI's models that take an effort and refuse a temperature.
 func isReasoningModel(name string) bool {
 	oSeries := len(name) > 1 && name[0] == 'o' && name[1] >= '1' && name[1] <= '9'
-	return oSeries || strings.HasPrefix(name, "gpt-5") && !strings.Contains(name, "chat")
+	version, isGPT := strings.CutPrefix(name, "gpt-")
+	return oSeries || isGPT && strings.IndexAny(version, "56789") == 0 && !strings.Contains(name, "chat")
 }
 
 var format = &llm.Format{
