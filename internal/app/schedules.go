@@ -161,8 +161,12 @@ func (a *App) AddSchedules(plan Plan) ([]Schedule, error) {
 			return nil, invalidf("%s", found.problem)
 		}
 	}
+	id := plan.id(definitions[0].File)
+	if err := a.leavePending(id, definitions, present); err != nil {
+		return nil, err
+	}
 	var rows []store.Schedule
-	err = db.RevisePlan(plan.id(definitions[0].File), func(before []store.Schedule) (_ []store.Schedule, err error) {
+	err = db.RevisePlan(id, func(before []store.Schedule) (_ []store.Schedule, err error) {
 		rows, err = reconcile(slices.DeleteFunc(slices.Clone(before), func(r store.Schedule) bool { return r.Removed }), definitions, present)
 		return rows, err
 	})
@@ -171,29 +175,6 @@ func (a *App) AddSchedules(plan Plan) ([]Schedule, error) {
 	}
 	schedules, err := readSchedules(rows)
 	return schedules, errors.Join(err, a.describe(schedules))
-}
-
-// sight is what a watch finds before it begins.
-type sight struct {
-	files   map[string]store.File
-	problem string
-}
-
-func presentFiles(definitions []Definition) []sight {
-	present := make([]sight, len(definitions))
-	for i, d := range definitions {
-		if d.Kind != dsl.OnWatch {
-			continue
-		}
-		files, err := schedule.NewPattern(d.Plan.Workspace, d.Spec).Scan()
-		if present[i].files = map[string]store.File{}; err != nil {
-			present[i].problem = err.Error()
-		}
-		for name, version := range files {
-			present[i].files[name] = store.File(version)
-		}
-	}
-	return present
 }
 
 // reconcile gives each definition the row that it had, or else that of a trigger of its kind that has been edited.
@@ -305,6 +286,9 @@ func (a *App) refresh(s *Schedule, stamp string) error {
 	}
 	definitions, problem := a.define(s.Plan)
 	present := presentFiles(definitions)
+	if err := a.leavePending(s.Row.Plan, definitions, present); err != nil {
+		return err
+	}
 	return db.RevisePlan(s.Row.Plan, func(rows []store.Schedule) ([]store.Schedule, error) {
 		stored, err := readSchedules(rows)
 		switch {

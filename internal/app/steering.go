@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,9 +11,12 @@ import (
 	"sync"
 	"time"
 
+	"ax/dsl/value"
 	"ax/engine"
 	"ax/engine/event"
 	"ax/internal/atomicfile"
+	"ax/internal/journal"
+	"ax/internal/local"
 	"ax/tools"
 )
 
@@ -40,7 +44,7 @@ func (a *App) Steer(id, text string) error {
 	})
 }
 
-// Pause parks a running run once the steps under way have finished.
+// Pause parks a running run once the steps under way have finished, and keeps a parked one from going on by itself.
 func (a *App) Pause(ctx context.Context, id string) (engine.Status, error) {
 	if a.IsShared(id) {
 		report, err := a.order(ctx, id, order{message: message{Pause: true}}, Audience{})
@@ -48,9 +52,31 @@ func (a *App) Pause(ctx context.Context, id string) (engine.Status, error) {
 	}
 	taken, err := a.send(ctx, id, message{Pause: true})
 	if err == nil && !taken {
-		return "", invalidf("run %s is not running", id)
+		if err = a.pauseParked(id); errors.Is(err, journal.ErrHeld) { // it woke just now
+			return a.Pause(ctx, id)
+		}
 	}
 	return a.settled(ctx, id, err)
+}
+
+func (a *App) pauseParked(id string) (err error) {
+	writer, records, err := journal.Open(a.runFolder(id))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, writer.Close()) }()
+	history, err := local.NewHistory(records)
+	if err != nil {
+		return err
+	} else if history.Ending == nil || history.Ending.Status != engine.Waiting {
+		return invalidf("run %s is not running", id)
+	} else if history.Ending.Waits.Until.IsZero() { // only a person can go on with it as it is
+		return nil
+	}
+	ending := local.Ending{Result: history.Ending.Result}
+	ending.Waits.Paused = true
+	_, err = writer.Append(journal.End, "", value.Encode(nil, ending))
+	return errors.Join(err, writer.Flush(), a.markChanged(id))
 }
 
 type steeringResult struct {

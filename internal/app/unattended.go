@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/text/unicode/norm"
 
 	"ax/dsl/value"
 	"ax/internal/journal"
@@ -37,11 +38,36 @@ func (a *App) DaemonIsReady() bool {
 	return !free && err == nil
 }
 
-// isScheduled reports whether a schedule may play the file at a resolved path, so that an edit would run unattended.
+// isScheduled reports whether a schedule may play or run the file at a resolved path, so that an edit would run unattended.
+// The playbooks are read each time, since a child can gain a child with no change to the scheduled file.
 func (a *App) isScheduled(path string) bool {
 	schedules, err := a.StoredSchedules()
-	return err != nil || slices.ContainsFunc(schedules, func(s Schedule) bool { return strings.EqualFold(tools.Follow(s.File), path) })
+	name, read := folded(filepath.Base(path)), map[[2]string]bool{}
+	for _, s := range schedules {
+		key := [2]string{s.Plan.Workspace, s.Plan.Ref}
+		if given, _ := value.Text(s.Plan.Inputs); folded(tools.Follow(s.File)) == folded(path) || strings.Contains(folded(given), name) {
+			return true
+		} else if read[key] {
+			continue
+		}
+		read[key] = true
+		session, err := a.Open(s.Plan.Workspace, Options{})
+		if err != nil {
+			continue // nor can it run
+		}
+		_, _ = session.Offline().Load(s.Plan.Ref, "") // one with faults may run once they are mended
+		session.Close()
+		// By its name, so that one that is missing now, or that a command finds from another folder, counts too.
+		if slices.ContainsFunc(session.sources, func(r recordedSource) bool {
+			return !strings.HasPrefix(r.Source.ID, builtinPrefix) && (folded(tools.Follow(r.Source.ID)) == folded(path) || strings.Contains(folded(r.Source.Text), name))
+		}) {
+			return true
+		}
+	}
+	return err != nil
 }
+
+func folded(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 
 // keptBy puts the session in a keeper's hands until release is called.
 func (s *Session) keptBy(keeper *Keeper) (release func() bool) {
@@ -88,9 +114,9 @@ type Standing struct {
 	Detail
 	Trigger value.Map
 	Touched time.Time
-	Kept    bool // its last session was in a daemon
-	Stalls  int  // how many of its last sessions died without finishing a step
-	Spawned bool // it has started a program
+	Kept    bool           // its last session was in a daemon
+	Stalls  int            // how many of its last sessions died without finishing a step
+	Spawned [][2]time.Time // from when to when its programs ran
 	Written func() ([]string, error)
 }
 
@@ -124,7 +150,11 @@ func (a *App) Standing(id string) (Standing, error) {
 		case journal.Result, journal.End, journal.Timer: // a run may well sit out several restarts in one short wait
 			standing.Stalls = 0
 		case journal.Process:
-			standing.Spawned = true
+			span := [2]time.Time{r.Time, time.Now()}
+			if at := slices.IndexFunc(records[i:], func(end journal.Record) bool { return end.Kind == journal.Result && end.Key == r.Key }); at >= 0 {
+				span[1] = records[i+at].Time
+			}
+			standing.Spawned = append(standing.Spawned, span)
 		}
 	}
 	return standing, err

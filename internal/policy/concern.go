@@ -3,6 +3,7 @@ package policy
 import (
 	"errors"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 // The concerns that an approved command is taken to cover, even for paths that only running it will show.
 const (
 	outside   = "it reaches outside the workspace, which always asks in internal mode"
-	scheduled = "it may write a playbook with triggers, which would run unattended"
+	scheduled = "it may write a playbook with triggers, or a file that a schedule runs, unattended"
 )
 
 const unchecked = "it covers a folder too large to check against the rules"
@@ -33,7 +34,10 @@ func (j *judge) findConcerns() {
 		for _, concern := range append(j.concernsOf(typed, p.Access), j.concernsOf(resolved, p.Access)...) {
 			j.concerns = include(j.concerns, concern)
 		}
-		if j.ByModel() && p.Access == tools.Writing && (isYAML(typed) || isYAML(resolved)) && j.schedules(p) {
+		if !j.ByModel() || p.Access != tools.Writing {
+			continue
+		}
+		if (isYAML(typed) || isYAML(resolved)) && j.schedules(p) || isProgram(resolved) && j.Scheduled != nil && j.Scheduled(p.Resolved) {
 			j.concerns = include(j.concerns, scheduled)
 		}
 	}
@@ -87,6 +91,10 @@ func (j *judge) schedules(p Path) bool {
 	changes := j.Changes()
 	at := slices.IndexFunc(changes, func(c tools.Change) bool { return tools.Resolve(j.Scope.Dir, c.Path) == p.Resolved })
 	return at < 0 || hasTriggers(changes[at].After)
+}
+
+func isProgram(key string) bool {
+	return slices.Contains(strings.Fields(".py .sh .bash .ps1 .bat .cmd .vbs .js .mjs .cjs .ts .rb .pl .php .r .go .exe"), strings.ToLower(filepath.Ext(key)))
 }
 
 func hasTriggers(content string) bool {

@@ -44,7 +44,7 @@ type Policy struct {
 	Internal        bool
 	Sandboxed       func() bool            // whether the OS can confine a model's commands
 	Mask            func(string) string    // if set, hides the secrets in a text that is about to be cut short
-	Scheduled       func(path string) bool // if set, whether a schedule plays this file
+	Scheduled       func(path string) bool // if set, whether a schedule plays or runs this file
 
 	Admin, User  dsl.Permissions
 	Trusted      dsl.Permissions // the workspace's ask and deny rules

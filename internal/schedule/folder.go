@@ -55,7 +55,9 @@ func isTransient(name string) bool {
 // Matches reports whether a name, relative to the folder, is one that the watch is for.
 func (p Pattern) Matches(name string) bool {
 	name = fold(filepath.ToSlash(name))
-	return doublestar.MatchUnvalidated(p.glob, name) && !isTransient(filepath.Base(name))
+	// Brackets are as often part of a name, as in [Sales] March.csv.
+	fits := doublestar.MatchUnvalidated(p.glob, name) || strings.Contains(p.glob, "[") && doublestar.MatchUnvalidated(strings.ReplaceAll(p.glob, "[", `\[`), name)
+	return fits && !isTransient(filepath.Base(name))
 }
 
 // Version tells one content of a file from another.

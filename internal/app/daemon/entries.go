@@ -115,7 +115,7 @@ func (d *Daemon) fireDue(now time.Time) error {
 			claim.To = now.Truncate(time.Second)
 		case missed && e.Missed == dsl.MissedSkip:
 			d.logf("%s: skipped %s, which was missed", e.Playbook, claim.To.Format(time.DateTime))
-		case d.overlaps(e), e.Overlap == dsl.OverlapQueue && e.queued > 0:
+		case d.overlaps(e), (e.Overlap == dsl.OverlapQueue || e.Problem != "") && e.queued > 0:
 			d.logf("%s: skipped %s, as the last run is still at work", e.Playbook, claim.To.Format(time.DateTime))
 		default:
 			claim.Firing = new(newFiring(e.Cause(claim.To, "missed", missed)))

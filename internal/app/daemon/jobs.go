@@ -3,6 +3,8 @@ package daemon
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -25,6 +27,7 @@ const (
 type job struct {
 	store.Firing
 	begun bool
+	held  bool // it could not begin, and waits for the problem to pass
 
 	entry   *entry    // nil for a run that no schedule has
 	started time.Time // zero for one that had begun before
@@ -46,7 +49,7 @@ func (d *Daemon) dispatch() {
 		e := j.entry
 		// A firing whose schedule is gone starts too, to find that it was dropped.
 		waits := !j.begun && d.entries[j.Schedule] != nil &&
-			(e.Paused || e.Problem != "" && e.Kind != dsl.OnSchedule || e.Overlap != dsl.OverlapAllow && len(e.active) > 0)
+			(e.Paused || e.Problem != "" && (e.Kind != dsl.OnSchedule || j.held) || e.Overlap != dsl.OverlapAllow && len(e.active) > 0)
 		if waits || d.active >= maxActive || d.leaving.Err() != nil {
 			return false
 		}
@@ -77,7 +80,7 @@ func (d *Daemon) release(j *job, again bool) {
 		j.entry.active = slices.DeleteFunc(j.entry.active, func(other *job) bool { return other == j })
 	}
 	if again { // it keeps its place at the front, and the problem that stopped it holds it there
-		d.enqueue(&job{Firing: j.Firing})
+		d.enqueue(&job{Firing: j.Firing, held: true})
 		d.queue = slices.Insert(d.queue[:len(d.queue)-1], 0, d.queue[len(d.queue)-1])
 		if d.reload() != nil {
 			return
@@ -180,9 +183,16 @@ func (d *Daemon) begin(j *job, s Schedule) (again bool, err error) {
 		if err = d.db.SetProblem(s.ID, d.Hub.App.Masked(err.Error())); err != nil {
 			d.pause(d.settings.beat)
 		}
-		return keeps, err
+		return keeps || s.Missed == dsl.MissedOnce && isAway(s), err
 	}
 	return false, nil
+}
+
+// isAway reports whether a schedule's folders cannot be reached, as a share cannot just after login. That is downtime, and no edit.
+func isAway(s Schedule) bool {
+	_, noWorkspace := os.Stat(s.Plan.Workspace)
+	_, noFolder := os.Stat(filepath.Dir(s.File))
+	return noWorkspace != nil || noFolder != nil
 }
 
 func isDue(run app.Standing) bool {

@@ -77,10 +77,15 @@ func TestAModelCannotReadTheToken(t *testing.T) {
 func TestAModelAsksBeforeItEditsAScheduledPlaybook(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	w.write("p.yaml", trivial)
+	w.write("p.yaml", "states:\n  a: {playbook: parts/자식.yaml}\n")
+	w.write("parts/자식.yaml", trivial)
 	_, err := Add(w.app, Plan{Ref: "p.yaml", Workspace: w.dir, Cron: "@daily"})
 	w.must(err)
-	for path, want := range map[string]engine.Status{"p.yaml": engine.Waiting, "other.yaml": engine.Succeeded} {
+	w.write("parts/자식.yaml", "states:\n  a: {playbook: missing.yaml}\n  b: {run: python report.py}\n")
+	for path, want := range map[string]engine.Status{
+		"p.yaml": engine.Waiting, "parts/자식.yaml": engine.Waiting, "parts/missing.yaml": engine.Waiting, "report.py": engine.Waiting,
+		"other.yaml": engine.Succeeded, "other.py": engine.Succeeded,
+	} {
 		if report := w.chosen("file_write", "{path: "+path+", content: 'states: {}'}"); report.Status != want {
 			t.Errorf("writing %s: %+v", path, report)
 		}

@@ -143,6 +143,12 @@ func (w *watcher) look() error {
 	if known, isKnown := w.seen[volumeRow]; isKnown && known != volume && len(files) == 0 && len(w.seen) > 1 && unreadable == nil {
 		unreadable = fmt.Errorf("cannot watch %s: it seems not to be mounted", pattern.Folder)
 	}
+	for name := range w.seen {
+		// With its folder gone, a watch on a plain name reads as one on a file.
+		if len(files) == 0 && unreadable == nil && name != volumeRow && !pattern.Matches(name) {
+			unreadable = fmt.Errorf("cannot watch %s: the folder is gone", s.Spec)
+		}
+	}
 	changes := map[string]store.File{}
 	if unreadable == nil { // else what seems gone is not, and would all fire again
 		for name := range w.seen {
@@ -278,9 +284,15 @@ func (w *watcher) afterRun(run app.Standing, started time.Time) error {
 	w.follow(run)
 	path := value.Field[string](run.Trigger, "path")
 	var own []string
-	if run.Spawned && !started.IsZero() {
+	if len(run.Spawned) > 0 && !started.IsZero() {
 		const coarse = 20 * time.Millisecond // a file's time lags behind the clock
-		own = append(own, (&tools.Call{Dir: run.Workspace}).Abs(path))
+		// A person may have saved the file again meanwhile: only a change made while a program ran is the run's.
+		file := (&tools.Call{Dir: run.Workspace}).Abs(path)
+		if info, err := os.Stat(file); err == nil && slices.ContainsFunc(run.Spawned, func(span [2]time.Time) bool {
+			return info.ModTime().After(span[0].Add(-w.d.settings.beat)) && info.ModTime().Before(span[1].Add(w.d.settings.beat))
+		}) {
+			own = append(own, file)
+		}
 		w.stints = append(w.stints[max(0, len(w.stints)-maxActive):], stint{started.Add(-coarse), time.Now(), path, w.echoes[path]})
 	}
 	delete(w.echoes, path)
