@@ -88,7 +88,7 @@ func startDesktop(t *testing.T, programs string, heldKeys ...string) *desktop {
 			d.notified = append(d.notified, title+" | "+text)
 			return uint32(len(d.notified)), nil
 		})
-	model := llmtest.New(t, func(llmtest.Request) llmtest.Reply { return llmtest.Reply{Text: "No key should have led here."} })
+	model := llmtest.New(t, launchertest.Silent)
 	s.Env = append(s.Env, "OLLAMA_HOST="+model.URL, "AX_SECRET_KEY="+strings.Repeat("test", 11))
 	d.must(s.Write(".config/ax/config.yaml", "launcher: {theme: dark}\n"))
 	d.must(s.Write(".config/ax/playbooks/greet.yaml", desktopPlaybook))

@@ -55,10 +55,9 @@ type launcherPage struct {
 }
 
 func TestLauncherPage(t *testing.T) {
-	model := llmtest.New(t, func(llmtest.Request) llmtest.Reply {
+	model := func(llmtest.Request) llmtest.Reply {
 		return llmtest.Reply{Text: "Three things are **due this week**:\n\n1. The `Q4` budget\n2. <script>document.title='run'</script> ![x](x.png)\n\n| Team | Open |\n|---|---|\n| Seoul | 2 |\n| Busan | 1 |"}
-	})
-	t.Setenv("OLLAMA_HOST", model.URL)
+	}
 	files := map[string]string{
 		".ax-home/playbooks/weekly-report.yaml":  reportPlaybook,
 		".ax-home/playbooks/tidy-downloads.yaml": "description: Sort the downloads into folders by month\nstates: {a: {run: echo}}",
@@ -68,7 +67,7 @@ func TestLauncherPage(t *testing.T) {
 	for _, name := range []string{"주간 보고서.docx", "주간 보도.txt", "Q4 report.pptx", "Reports/sales report.xlsx", "Reports/report-chart.png", "Contracts/2026 lease.pdf", markupName} {
 		files["Documents/"+name] = ""
 	}
-	p := &launcherPage{browser: newBrowser(t, launcher.Width, launcher.Height), home: launchertest.NewHome(t, files)}
+	p := &launcherPage{browser: newBrowser(t, launcher.Width, launcher.Height), home: launchertest.NewHome(t, files, model)}
 	p.l, p.desk = p.home.Launch()
 	p.configure("theme: dark")
 	path, site := p.l.Site()

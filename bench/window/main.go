@@ -28,7 +28,7 @@ import (
 const (
 	target   = 1.3
 	rest     = 400 * time.Millisecond
-	patience = time.Minute
+	patience = 20 * time.Second
 )
 
 // strip is a part of the screen that both windows cover, and where the launcher has icons and text.
@@ -51,6 +51,7 @@ type side struct {
 	group   int
 	painted []byte
 	times   []time.Duration
+	cpu     time.Duration // the mean of a showing
 }
 
 func bench(runs int, idle time.Duration) error {
@@ -76,11 +77,12 @@ func bench(runs int, idle time.Duration) error {
 	}
 	for range runs {
 		for _, s := range []*side{ours, theirs} {
+			before := cpuTime(s.group)
 			took, err := pressUntil(x, s.key, s.painted)
 			if err != nil {
 				return fmt.Errorf("%s: %w", s.pkg, err)
 			}
-			s.times = append(s.times, took)
+			s.times, s.cpu = append(s.times, took), s.cpu+(cpuTime(s.group)-before)/time.Duration(runs)
 			time.Sleep(rest)
 			if _, err := pressUntil(x, s.key, bare); err != nil {
 				return fmt.Errorf("%s: %w", s.pkg, err)
@@ -93,8 +95,8 @@ func bench(runs int, idle time.Duration) error {
 	share := 100 * float64(cpuTime(ours.group)-before) / float64(idle)
 	ratio := float64(ours.median()) / float64(theirs.median())
 	verdict := map[bool]string{true: "met", false: "**missed**"}
-	fmt.Printf("Medians of %d showings, under Xvfb.\n\n| Work | ax | An empty Wails window | Target | Result |\n|---|---|---|---|---|\n", runs)
-	fmt.Printf("| hotkey to painted window | %s, %.2fx | %s | at most %gx | %s |\n", ours.median(), ratio, theirs.median(), target, verdict[ratio <= target])
+	fmt.Printf("Medians of %d showings, under Xvfb. In brackets: the least, and the CPU time.\n\n| Work | ax | An empty Wails window | Target | Result |\n|---|---|---|---|---|\n", runs)
+	fmt.Printf("| hotkey to painted window | %s, %.2fx | %s | at most %gx | %s |\n", ours, ratio, theirs, target, verdict[ratio <= target])
 	fmt.Printf("| CPU while hidden for %s, with the web view's processes | %.2f%% | – | under 1%% | %s |\n", idle, share, verdict[share < 1])
 	return nil
 }
@@ -129,7 +131,7 @@ func (s *side) start(desk *session.Session, x *session.Screen, bare []byte) erro
 	}
 	for latest := x.Pixels(strip); !bytes.Equal(latest, s.painted); latest = x.Pixels(strip) {
 		s.painted = latest
-		time.Sleep(2 * time.Second)
+		time.Sleep(3 * time.Second)
 	}
 	_, err = pressUntil(x, s.key, bare)
 	return err
@@ -143,6 +145,10 @@ func pressUntil(x *session.Screen, key rune, want []byte) (time.Duration, error)
 		}
 	}
 	return time.Since(began), nil
+}
+
+func (s *side) String() string {
+	return fmt.Sprintf("%s (%s, %s)", s.median(), slices.Min(s.times).Round(time.Millisecond), s.cpu.Round(time.Millisecond))
 }
 
 func (s *side) median() time.Duration {

@@ -30,12 +30,11 @@ type system struct {
 func (s *system) makeLauncher(path string, l *launcher.Launcher) {
 	s.size = image.Pt(launcher.Width, launcher.Height)
 	s.launcher = s.gui.Window.NewWithOptions(application.WebviewWindowOptions{
-		Title: "ax", URL: path, Width: launcher.Width, Height: launcher.Height,
+		Title: "ax", URL: path + pageOptions, Width: launcher.Width, Height: launcher.Height,
 		Hidden: true, Frameless: true, AlwaysOnTop: true, BackgroundType: application.BackgroundTypeTransparent,
 		DefaultContextMenuDisabled: true,
-		// Without acceleration, WebKitGTK paints each frame over the last, which shows through.
-		Linux:   application.LinuxWindow{WindowIsTranslucent: true, WebviewGpuPolicy: application.WebviewGpuPolicyAlways},
-		Windows: application.WindowsWindow{HiddenOnTaskbar: true, DisableFramelessWindowDecorations: true},
+		Linux:                      application.LinuxWindow{WindowIsTranslucent: true, WebviewGpuPolicy: application.WebviewGpuPolicyNever},
+		Windows:                    application.WindowsWindow{HiddenOnTaskbar: true, DisableFramelessWindowDecorations: true},
 		Mac: application.MacWindow{
 			Backdrop: application.MacBackdropTransparent, CornerRadius: 12, WindowClass: application.MacWindowClassPanel,
 			PanelPreferences:   application.MacPanelPreferences{FloatingPanel: true, NonActivating: true},
@@ -49,7 +48,7 @@ func (s *system) makeLauncher(path string, l *launcher.Launcher) {
 	})
 }
 
-func (s *system) Show(place func(screen image.Rectangle) image.Rectangle) {
+func (s *system) Show(place func(screen image.Rectangle) image.Rectangle, opacity int) {
 	application.InvokeSync(func() {
 		if screen := s.gui.Screen.GetPrimary(); screen != nil {
 			area := screen.WorkArea
@@ -60,6 +59,7 @@ func (s *system) Show(place func(screen image.Rectangle) image.Rectangle) {
 			s.launcher.SetPosition(at.Min.X, at.Min.Y)
 			s.size = at.Size()
 		}
+		s.fade(opacity)
 		s.launcher.Show()
 		s.launcher.Focus()
 	})
@@ -67,11 +67,13 @@ func (s *system) Show(place func(screen image.Rectangle) image.Rectangle) {
 
 func (s *system) Hide() { s.launcher.Hide() }
 
-func (s *system) Browse(url string) {
+func (s *system) Browse(url string, orKeep bool) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.workspace != nil {
-		s.workspace.SetURL(url)
+		if !orKeep {
+			s.workspace.SetURL(url)
+		}
 		s.workspace.UnMinimise()
 		s.workspace.Focus()
 		return

@@ -27,10 +27,10 @@ const (
 // System is what a GUI toolkit must supply.
 type System interface {
 	// Show and Hide are those of [launcher.Desk].
-	Show(place func(screen image.Rectangle) image.Rectangle)
+	Show(place func(screen image.Rectangle) image.Rectangle, opacity int)
 	Hide()
-	// Browse shows a page in the workspace's window.
-	Browse(url string)
+	// Browse shows a page in the workspace's window. With orKeep, a window that is open only comes to the front.
+	Browse(url string, orKeep bool)
 	// Bind fails if another program has the keys.
 	Bind(keys string, pressed func()) error
 	Unbind(keys string)
@@ -54,6 +54,7 @@ type Desktop struct {
 	stopped chan struct{}
 
 	trayIsStale atomic.Bool
+	browsed     atomic.Int64 // the process of the daemon that the workspace was last opened on
 
 	mutex  sync.Mutex
 	daemon *daemon.Daemon // nil while another process is the daemon
@@ -155,7 +156,9 @@ func (d *Desktop) browse(page string) error {
 		err = errors.New("ax serve is starting or stopping: try again in a moment")
 	}
 	if err == nil {
-		d.system.Browse(web.Link(address, page))
+		// A page that is signed in to this daemon may hold a draft.
+		isSignedIn := d.browsed.Swap(int64(address.PID)) == int64(address.PID)
+		d.system.Browse(web.Link(address, page), page == "" && isSignedIn)
 	}
 	return err
 }

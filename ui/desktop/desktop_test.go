@@ -24,7 +24,7 @@ type toolkit struct {
 	menu  tray.Menu
 }
 
-func (k *toolkit) Browse(url string)                   { _ = k.Note("browse", url) }
+func (k *toolkit) Browse(url string, _ bool)           { _ = k.Note("browse", url) }
 func (k *toolkit) Notify(id, title, text string) error { return k.Note("notify", id, title, text) }
 func (k *toolkit) Quit()                               { _ = k.Note("quit") }
 
@@ -92,7 +92,7 @@ triggers: [{hotkey: "control + alt+s", with: {word: "${{ trigger.kind }}"}}]
 states:
   stamp: {run: "echo ${{ inputs.word }} >> stamps.txt"}
   sure: {ask: "Sure?"}
-`})
+`}, launchertest.Silent)
 }
 
 func start(t *testing.T, home *launchertest.Home, taken ...string) (*Desktop, *toolkit) {

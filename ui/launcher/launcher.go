@@ -34,7 +34,8 @@ import (
 // Desk is what lies around the launcher.
 type Desk interface {
 	// Show moves the window to where place says, given the screen's free area, and gives it the keyboard.
-	Show(place func(screen image.Rectangle) image.Rectangle)
+	// The opacity is for a system on which the page cannot be translucent itself.
+	Show(place func(screen image.Rectangle) image.Rectangle, opacity int)
 	Hide()
 	Open(finder.Item) error
 	OpenLink(url string) error

@@ -50,9 +50,7 @@ func (l *Launcher) pick(ctx context.Context, asked channel.Pick) (int, error) {
 		}
 		v.Status = asked.Prompt
 	}
-	l.mutex.Lock()
-	wasVisible := l.visible
-	l.mutex.Unlock()
+	wasVisible := l.isVisible()
 	l.push(s)
 	l.Show()
 	select {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"ax/internal/launcher/channel"
+	"ax/internal/launcher/finder"
 	"ax/internal/llm/llmtest"
 	"ax/ui/launcher"
 	"ax/ui/launcher/launchertest"
@@ -31,7 +32,10 @@ func TestAPlaybookIsFilledInRunAndItsResultOpened(t *testing.T) {
 	if v.Fields[0].Problem == "" || !strings.Contains(v.Fields[1].Problem, "many") || v.Fields[2].Problem != "" {
 		t.Fatalf("the fields are %+v", v.Fields)
 	}
-	u.l.Blur() // to copy something from another window
+	u.l.Blur() // to copy something from a file, which a hotkey opens
+	if err := u.l.Launch(finder.PathItem(u.Path("Documents/names.csv"), false)); err != nil {
+		t.Fatal(err)
+	}
 	u.l.Show()
 	u.l.Handle(launcher.Event{Do: "browse", Name: "source", Values: map[string]string{"name": "인사.txt", "copies": "3"}})
 	u.opens("~/Documents/names", "names.csv")
@@ -41,7 +45,7 @@ func TestAPlaybookIsFilledInRunAndItsResultOpened(t *testing.T) {
 		t.Errorf("the playbook wrote %q", got)
 	}
 	u.does("인사.txt", "")
-	u.hasDone("open " + u.Path(workspace+"인사.txt"))
+	u.hasDone("open "+u.Path("Documents/names.csv"), "open "+u.Path(workspace+"인사.txt"))
 }
 
 func TestEnterNeverRunsAResult(t *testing.T) {
@@ -97,14 +101,12 @@ func TestAWaitingRunIsStopped(t *testing.T) {
 }
 
 func TestFreeTextGoesToTheAgentWhichAsksFirst(t *testing.T) {
-	server := llmtest.New(t, func(r llmtest.Request) llmtest.Reply {
+	u := userOf(t, launchertest.NewHome(t, nil, func(r llmtest.Request) llmtest.Reply {
 		if r.Last().Role == "user" && strings.Contains(r.Last().Text, "jot") {
 			return llmtest.Calling("file_write", `{"path": "idea.txt", "content": "an idea\n"}`)
 		}
 		return llmtest.Reply{Text: "It is in **idea.txt**."}
-	})
-	t.Setenv("OLLAMA_HOST", server.URL)
-	u := newUser(t, nil)
+	}))
 	u.types("jot down an idea")
 	u.does("", "Ask ax")
 	if v := u.reads("Allow once"); v.Selected != -1 || u.Read(workspace+"idea.txt") != "" {

@@ -139,7 +139,7 @@ func TestSettingsAreStoredAndTakeEffect(t *testing.T) {
 	u.escapes()
 	u.escapes()
 	v := u.reads("25:00")
-	if v.Look.Theme != "nord" || v.Look.Opacity != 80 || v.Widgets[0].Title != "뽀모도로" && v.Prompt != "검색, 플레이북 실행, 무엇이든 요청" || u.desk.Window().Max.Y != 976 {
+	if v.Look.Theme != "nord" || v.Look.Opacity != 80 || v.Prompt != "검색, 플레이북 실행, 무엇이든 요청" || u.desk.Window().Max.Y != 976 {
 		t.Errorf("the window is at %v, with %+v", u.desk.Window(), v)
 	}
 	if !strings.Contains(u.Read(config), "theme: nord") {

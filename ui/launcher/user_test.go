@@ -27,7 +27,11 @@ type user struct {
 }
 
 func newUser(t *testing.T, files map[string]string) user {
-	u := user{t: t, Home: launchertest.NewHome(t, files)}
+	return userOf(t, launchertest.NewHome(t, files, launchertest.Silent))
+}
+
+func userOf(t *testing.T, home *launchertest.Home) user {
+	u := user{t: t, Home: home}
 	u.l, u.desk = u.Launch()
 	return u
 }

@@ -20,6 +20,7 @@ const settle = 120 * time.Millisecond
 type shape struct {
 	visible, large bool
 	position       string
+	opacity        int
 }
 
 func (s shape) within(screen image.Rectangle) image.Rectangle {
@@ -44,10 +45,10 @@ func (l *Launcher) place() {
 	l.window.Lock()
 	defer l.window.Unlock()
 	l.mutex.Lock()
-	wanted := shape{l.visible, l.top().kind == largeKind, l.Settings().Position}
+	wanted := shape{l.visible, l.top().kind == largeKind, l.Settings().Position, l.Settings().Opacity}
 	l.mutex.Unlock()
 	if wanted.visible && wanted != l.shape {
-		l.desk.Show(wanted.within)
+		l.desk.Show(wanted.within, wanted.opacity)
 	} else if !wanted.visible && l.shape.visible {
 		l.desk.Hide()
 	}
@@ -99,10 +100,7 @@ func (l *Launcher) whileShown(ctx context.Context) {
 
 // Toggle is what the hotkey does.
 func (l *Launcher) Toggle() {
-	l.mutex.Lock()
-	visible := l.visible
-	l.mutex.Unlock()
-	if visible {
+	if l.isVisible() {
 		l.Hide()
 	} else {
 		l.Show()
@@ -114,9 +112,19 @@ func (l *Launcher) Hide() {
 	l.hide(func(s *screen) bool { return s.stays != nil && s.stays() })
 }
 
-// finish closes the window after it has done its job.
+// finish closes the window after it has done its job. A job that a hotkey did, with the window closed, disturbs nothing.
 func (l *Launcher) finish() {
-	l.hide(func(*screen) bool { return false })
+	if l.isVisible() {
+		l.hide(func(*screen) bool { return false })
+	} else {
+		l.Hide()
+	}
+}
+
+func (l *Launcher) isVisible() bool {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return l.visible
 }
 
 func (l *Launcher) hide(stays func(*screen) bool) {
@@ -146,10 +154,7 @@ func (l *Launcher) hide(stays func(*screen) bool) {
 
 // Blur says that the window has lost the keyboard.
 func (l *Launcher) Blur() {
-	l.mutex.Lock()
-	visible := l.visible
-	l.mutex.Unlock()
-	if visible {
+	if l.isVisible() {
 		l.Hide()
 	}
 }

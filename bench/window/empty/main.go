@@ -14,7 +14,7 @@ func main() {
 	window := gui.Window.NewWithOptions(application.WebviewWindowOptions{
 		HTML: `<body style="background: #246">`, Width: 760, Height: 500,
 		Hidden: true, Frameless: true, AlwaysOnTop: true, BackgroundType: application.BackgroundTypeTransparent,
-		Linux: application.LinuxWindow{WindowIsTranslucent: true, WebviewGpuPolicy: application.WebviewGpuPolicyAlways},
+		Linux: application.LinuxWindow{WindowIsTranslucent: true, WebviewGpuPolicy: application.WebviewGpuPolicyNever},
 	})
 	err := gui.GlobalShortcut.Register("Alt+E", func() {
 		if window.IsVisible() {

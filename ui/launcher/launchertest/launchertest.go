@@ -17,6 +17,7 @@ import (
 	"ax/internal/app/live"
 	"ax/internal/launcher/clips"
 	"ax/internal/launcher/finder"
+	"ax/internal/llm/llmtest"
 	"ax/ui/launcher"
 )
 
@@ -27,8 +28,14 @@ type Home struct {
 	App *app.App
 }
 
-// NewHome makes a home with these files. Those of ax are under .ax-home, and runs work in "Documents/ax workspace".
-func NewHome(t testing.TB, files map[string]string) *Home {
+// Silent is the script of a model that a test has no use for.
+func Silent(llmtest.Request) llmtest.Reply {
+	return llmtest.Reply{Text: "No key should have led here."}
+}
+
+// NewHome makes a home with these files, and a scripted model.
+// Those of ax are under .ax-home, and runs work in "Documents/ax workspace".
+func NewHome(t testing.TB, files map[string]string, script func(llmtest.Request) llmtest.Reply) *Home {
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
@@ -38,6 +45,7 @@ func NewHome(t testing.TB, files map[string]string) *Home {
 		t.Setenv(name, h.Path(path))
 	}
 	t.Setenv("AX_SECRET_KEY", strings.Repeat("test", 11))
+	t.Setenv("OLLAMA_HOST", llmtest.New(t, script).URL)
 	h.Write("Documents/.keep", "")
 	for name, content := range files {
 		h.Write(name, content)
@@ -126,13 +134,13 @@ func (d *Desk) Note(words ...any) error {
 	return nil
 }
 
-func (d *Desk) Show(place func(image.Rectangle) image.Rectangle) {
+func (d *Desk) Show(place func(image.Rectangle) image.Rectangle, _ int) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	d.window = place(image.Rect(0, 0, 1600, 1000))
 }
 
-func (d *Desk) Hide() { d.Show(func(image.Rectangle) image.Rectangle { return image.Rectangle{} }) }
+func (d *Desk) Hide() { d.Show(func(image.Rectangle) image.Rectangle { return image.Rectangle{} }, 0) }
 
 func (d *Desk) Copy(content clips.Content) error {
 	if content.PNG != nil {

@@ -60,7 +60,7 @@ export function wear(next) {
     const [red, green, blue] = (getComputedStyle(root).color.match(/[\d.]+/g) ?? []).map(Number);
     root.style.colorScheme = 0.3 * red + 0.59 * green + 0.11 * blue < 128 ? "dark" : "light";
   }
-  root.style.setProperty("--opacity", `${look.opacity}%`);
+  root.style.setProperty("--opacity", `${location.search === "?opaque" ? 100 : look.opacity}%`);
 }
 
 /** @param {string} english */
