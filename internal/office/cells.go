@@ -19,8 +19,11 @@ func DisplayWidth(line string) int { return displayWidth(line) }
 // Part names the sheet's part.
 func (s Sheet) Part() string { return s.part }
 
-// Check catches the slips for which Excel would call the whole file damaged.
-func (f Formula) Check() error { return f.check() }
+// From1904 reports whether the workbook counts its days from that year.
+func (w *Workbook) From1904() bool { return w.from1904 }
+
+// IsStandIn reports whether a formula's stored result is the 0 that XlsxWriter, and so pandas, gives every formula.
+func (w *Workbook) IsStandIn(result string) bool { return w.neverCalculated && result == "0" }
 
 // ShowsDates reports whether a cell style, as cells name it, shows numbers as dates.
 func (w *Workbook) ShowsDates(style string) bool {

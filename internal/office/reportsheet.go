@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ax/engine/failure"
+	"ax/internal/office/formula"
 	"ax/internal/office/opc"
 )
 
@@ -197,8 +198,9 @@ func (s *sheetWriter) writeCell(column, styleID int, v any) error {
 			b[len(b)-1] = '1'
 		}
 	case Formula:
-		err = v.check()
-		b, end = append(append(b, `"><f>`...), escape(string(v))...), `</f></c>`
+		var stored string
+		stored, err = v.Stored()
+		b, end = append(append(b, `"><f>`...), escape(stored)...), `</f></c>`
 	default:
 		end = `"/>`
 	}
@@ -211,10 +213,10 @@ func (s *sheetWriter) writeCell(column, styleID int, v any) error {
 
 const maxFormula = 8192
 
-// check catches the slips for which Excel would call the whole file damaged.
-func (f Formula) check() error {
+// Stored is the formula as a file must have it. It refuses the slips for which Excel would call the whole file damaged.
+func (f Formula) Stored() (string, error) {
 	if textLength(string(f)) > maxFormula {
-		return failure.New(failure.Limit, "the formula passes Excel's limit of %d characters", maxFormula)
+		return "", failure.New(failure.Limit, "the formula passes Excel's limit of %d characters", maxFormula)
 	}
 	depth, quote := 0, rune(0)
 	for _, r := range f {
@@ -231,7 +233,11 @@ func (f Formula) check() error {
 		}
 	}
 	if depth != 0 || quote != 0 {
-		return failure.New(failure.Input, "the brackets or quotes of the formula =%s do not pair up", f)
+		return "", failure.New(failure.Input, "the brackets or quotes of the formula =%s do not pair up", f)
 	}
-	return nil
+	stored, err := formula.Stored(string(f))
+	if err != nil {
+		return "", failure.New(failure.Input, "%v", err)
+	}
+	return stored, nil
 }

@@ -46,6 +46,8 @@ type Workbook struct {
 	shared   []string
 	formats  []numberFormat // by style
 	from1904 bool
+
+	neverCalculated bool
 }
 
 // Workbook reads the list of sheets, and what they share.
@@ -61,6 +63,10 @@ func (p *Package) Workbook() (*Workbook, error) {
 		Properties struct {
 			From1904 bool `xml:"date1904,attr"`
 		} `xml:"workbookPr"`
+		Calculation struct {
+			ID     string `xml:"calcId,attr"`
+			OnLoad string `xml:"fullCalcOnLoad,attr"`
+		} `xml:"calcPr"`
 		Sheets []struct {
 			Name  string `xml:"name,attr"`
 			State string `xml:"state,attr"`
@@ -78,6 +84,7 @@ func (p *Package) Workbook() (*Workbook, error) {
 		return nil, err
 	}
 	w := &Workbook{pkg: p, from1904: book.Properties.From1904}
+	w.neverCalculated = book.Calculation.ID == "124519" && book.Calculation.OnLoad == "1" // as XlsxWriter has it
 	parts := map[string]string{}
 	for _, r := range relations {
 		switch {
@@ -195,7 +202,7 @@ func (w *Workbook) readCell(s *scanner, at Address) (Cell, error) {
 	if !cell.valid() {
 		return cell, fmt.Errorf("a cell of row %d lies outside the sheet", at.Row)
 	}
-	calculated := false
+	calculated, hasValue := false, false
 	for done := s.close; !done && s.next(); done = s.name == "c" {
 		switch {
 		case s.name == "is":
@@ -205,13 +212,17 @@ func (w *Workbook) readCell(s *scanner, at Address) (Cell, error) {
 			if !s.open {
 				cell.Formula = unescape(s.text)
 			}
-		case s.name == "v" && !s.open:
-			cell.Text = s.text
+		case s.name == "v":
+			if hasValue = true; !s.open {
+				cell.Text = s.text
+			}
 		}
 	}
 	switch {
+	case calculated && w.IsStandIn(cell.Text):
+		cell.Text, cell.Kind = "="+cell.Formula, Uncomputed
 	case cell.Text == "":
-		if calculated && kind != "str" {
+		if calculated && (kind != "str" || !hasValue) {
 			cell.Text, cell.Kind = "="+cell.Formula, Uncomputed
 		}
 	case kind == "" || kind == "n":

@@ -102,13 +102,13 @@ func (d desk) book(name string) *excelize.File {
 func TestXlsxEditDropsJustTheStaleResults(t *testing.T) {
 	d := newDesk(t, "a.xlsx", xlsx(`<sheetData><row r="1"><c r="A1"><v>1</v></c><c r="B1"><f t="shared" si="0" ref="B1:B2">A1*2</f><v>2</v></c><c r="C1"><f>SUM(S!B:B)</f><v>8</v></c>`+
 		`<c r="D1"><f t="array" ref="D1:D2">A1:A2</f><v>1</v></c></row><row r="2"><c r="A2"><v>3</v></c><c r="B2"><f t="shared" si="0"/><v>6</v></c><c r="C2" t="str"><f>"A2"&amp;B1</f><v>A22</v></c><c r="D2"><v>3</v></c></row></sheetData>`))
-	equal(t, d.call("xlsx_edit", `"path": "a.xlsx", "cells": {"a2": 5, "E2": "=1+1"}, "output": "b.xlsx"`).Get("uncalculated"), "3")
-	equal(t, strings.SplitAfterN(d.text("b.xlsx"), "--- |\n", 2)[1], "| 1 | 1 | 2 | =SUM(S!B:B) | =A1:A2 |  |\n| 2 | 5 | =… | A22 |  | =1+1 |\n")
+	equal(t, d.call("xlsx_edit", `"path": "a.xlsx", "cells": {"a2": 5, "E2": "=1+1"}, "output": "b.xlsx"`).Get("uncalculated"), "1")
+	equal(t, strings.SplitAfterN(d.text("b.xlsx"), "--- |\n", 2)[1], "| 1 | 1 | 2 | 12 | =A1:A2 |  |\n| 2 | 5 | 10 | A22 |  | =1+1 |\n")
 	equal(t, strings.Contains(d.parts("b.xlsx")["xl/s.xml"], `<c r="E2" t="inlineStr">`), "true")
 	equal(t, strings.Contains(d.parts("b.xlsx")["xl/workbook.xml"], `</sheets><calcPr fullCalcOnLoad="1"/>`), "true")
 
 	d.call("xlsx_edit", `"path": "a.xlsx", "cells": {"B1": "=A1*3"}, "formulas": true, "output": "b.xlsx"`)
-	equal(t, []int{strings.Count(d.parts("b.xlsx")["xl/s.xml"], "<f>A1*3</f></c>"), strings.Count(d.parts("b.xlsx")["xl/s.xml"], "<f>A2*2</f><v>6</v>")}, "[1 1]")
+	equal(t, []int{strings.Count(d.parts("b.xlsx")["xl/s.xml"], "<f>A1*3</f><v>3</v>"), strings.Count(d.parts("b.xlsx")["xl/s.xml"], "<f>A2*2</f><v>6</v>")}, "[1 1]")
 	d.refuses("xlsx_edit", `"path": "a.xlsx", "cells": {"D2": 1}`, "part of the array formula in D1:D2")
 	d.refuses("xlsx_edit", `"path": "a.xlsx", "cells": {"total": 1}`, "not a cell's address")
 	d.refuses("xlsx_edit", `"path": "a.xlsx", "sheet": "T", "cells": {"A1": 1}`, `no sheet "T"`)
@@ -135,9 +135,9 @@ func TestXlsxAppendFindsTheEndOfTheData(t *testing.T) {
 	for rest, want := range map[string]string{
 		``: "| 3 | 7 | 8 |\n| 4 | 9 |  |\n",
 		`<row r="4"><c t="str"><v>remark</v></c></row>`:                      "| 3 | 7 | 8 |\n| 4 | 9 |  |\n| 6 | remark |  |\n",
-		`<row r="6"><c r="B6"><f>SUM(B2:B5)</f><v>2</v></c></row>`:           "| 3 | 7 | 8 |\n| 4 | 9 |  |\n| 6 |  | =SUM(B2:B5) |\n",
-		`<row r="4"><c><f>B4*2</f></c><c r="B4"><f>SUM(B2:B3)</f></c></row>`: "| 3 | 7 | 8 |\n| 4 | 9 |  |\n| 5 | =B5*2 | =SUM(B2:B4) |\n",
-		`<row><c><v>3</v></c><c><f>SUM(A$2:A3)</f><v>4</v></c></row>`:        "| 3 | 3 | 4 |\n| 4 | 7 | 8 |\n| 5 | 9 | =SUM(A$2:A5) |\n",
+		`<row r="6"><c r="B6"><f>SUM(B2:B5)</f><v>2</v></c></row>`:           "| 3 | 7 | 8 |\n| 4 | 9 |  |\n| 6 |  | 10 |\n",
+		`<row r="4"><c><f>B4*2</f></c><c r="B4"><f>SUM(B2:B3)</f></c></row>`: "| 3 | 7 | 8 |\n| 4 | 9 |  |\n| 5 | 20 | 10 |\n",
+		`<row><c><v>3</v></c><c><f>SUM(A$2:A3)</f><v>4</v></c></row>`:        "| 3 | 3 | 4 |\n| 4 | 7 | 8 |\n| 5 | 9 | 20 |\n",
 	} {
 		d := newDesk(t, "a.xlsx", xlsx("<sheetData>"+header+rest+"</sheetData>"))
 		d.call("xlsx_edit", `"path": "a.xlsx", "rows": [[7, 8], [9]]`)

@@ -1,6 +1,7 @@
 package documents
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"ax/engine/failure"
 	"ax/internal/document"
 	"ax/internal/office"
+	"ax/internal/office/edit"
 	"ax/internal/table"
 	"ax/tools"
 )
@@ -38,9 +40,10 @@ type workbookArgs struct {
 }
 
 type workbookResult struct {
-	Path   string   `json:"path"`
-	Sheets []string `json:"sheets"`
-	Count  int      `json:"count" doc:"data rows written"`
+	Path         string   `json:"path"`
+	Sheets       []string `json:"sheets"`
+	Count        int      `json:"count" doc:"data rows written"`
+	Uncalculated int      `json:"uncalculated,omitempty" doc:"formulas that get their results when the file is opened"`
 }
 
 func invalid(format string, args ...any) error { return failure.New(failure.Input, format, args...) }
@@ -69,10 +72,36 @@ func createWorkbook(ctx context.Context, call *tools.Call, args workbookArgs) (*
 	if err := office.Validate(reports); err != nil {
 		return nil, err
 	}
-	if err := call.WriteFile(args.Path, func(w io.Writer) error { return office.WriteWorkbook(ctx, w, reports, args.mood()) }); err != nil {
+	write := func(w io.Writer) error { return office.WriteWorkbook(ctx, w, reports, args.mood()) }
+	if args.Formulas {
+		write = withResults(ctx, write, &result.Uncalculated)
+	}
+	if err := call.WriteFile(args.Path, write); err != nil {
 		return nil, err
 	}
 	return result, nil
+}
+
+// withResults calculates the formulas of the workbook that write gives, and counts those that it cannot.
+func withResults(ctx context.Context, write func(io.Writer) error, uncalculated *int) func(io.Writer) error {
+	return func(w io.Writer) error {
+		var plain bytes.Buffer
+		if err := write(&plain); err != nil {
+			return err
+		}
+		file, err := edit.Open(ctx, plain.Bytes())
+		if err != nil {
+			return err
+		}
+		book, err := file.Workbook()
+		if err != nil {
+			return err
+		}
+		if *uncalculated, err = book.Finish(); err != nil {
+			return err
+		}
+		return file.Write(w)
+	}
 }
 
 func (s sheetArgs) report(ctx context.Context, formulas bool) (office.Report, error) {

@@ -143,7 +143,9 @@ func (w *Workbook) dropStaleResults() (count int) {
 		for _, f := range s.formulas() {
 			reader := &dependent{formula: f, sheet: s}
 			d.all, d.onCell[place{s, f.at}] = append(d.all, reader), append(d.onCell[place{s, f.at}], reader)
-			d.learn(reader, f.text, 0)
+			if d.learn(reader, f.text, 0); w.stored.IsStandIn(f.node.Parent.Child("v").Text()) {
+				d.onAny = append(d.onAny, reader)
+			}
 		}
 	}
 	drop := func(formulas []*dependent) {

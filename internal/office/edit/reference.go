@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ax/internal/office"
+	xl "ax/internal/office/formula"
 )
 
 // corner is one end of a reference. Row 0 stands for a whole column, and column -1 for a whole row.
@@ -92,29 +93,6 @@ func wordAt(text string, at int) string {
 	return text[at:end]
 }
 
-// closing is the index after the quote or bracket that closes the one at start.
-func closing(text string, start int) int {
-	for i, depth := start+1, 1; i < len(text); i++ {
-		switch c := text[i]; {
-		case text[start] != '[':
-			if c == text[start] && !strings.HasPrefix(text[i+1:], text[start:start+1]) {
-				return i + 1
-			} else if c == text[start] {
-				i++
-			}
-		case c == '\'':
-			i++
-		case c == '[':
-			depth++
-		case c == ']':
-			if depth--; depth == 0 {
-				return i + 1
-			}
-		}
-	}
-	return len(text)
-}
-
 // rewrite passes a formula's references to change, and returns it with their changes.
 // Its other words go to name, if that is given: functions with their "(", and "[" for a table's column or another file.
 func rewrite(formula string, change func(*reference), name func(string)) string {
@@ -123,7 +101,7 @@ func rewrite(formula string, change func(*reference), name func(string)) string 
 	for at := 0; at < len(formula); {
 		start, word := at, wordAt(formula, at)
 		if c := formula[at]; c == '"' || c == '\'' || c == '[' {
-			word = formula[at:closing(formula, at)]
+			word = formula[at:xl.Closing(formula, at)]
 		}
 		at += max(1, len(word))
 		rest, second := formula[at:], ""

@@ -260,8 +260,9 @@ func (s *sheet) store(cell *office.Node, v any) error {
 		}
 		return s.store(cell, serial)
 	case office.Formula:
-		cell.Add("f").SetCellText(string(v))
-		return v.Check()
+		stored, err := v.Stored()
+		cell.Add("f").SetCellText(stored)
+		return err
 	case []any, value.Map:
 		return errors.New("a cell holds one value, not " + value.Describe(v))
 	default:

@@ -173,6 +173,7 @@ func (w *Workbook) Finish() (int, error) {
 		return 0, w.err
 	}
 	stale := w.dropStaleResults()
+	left := w.calculate()
 	if stale > 0 {
 		settings := w.root.Child("calcPr")
 		if settings == nil {
@@ -186,6 +187,7 @@ func (w *Workbook) Finish() (int, error) {
 			w.root.Insert(index, settings)
 		}
 		settings.SetAttr("fullCalcOnLoad", "1")
+		settings.SetAttr("calcId", "") // the results are no longer that program's
 	}
 	if w.rechain {
 		w.dropChain()
@@ -194,7 +196,7 @@ func (w *Workbook) Finish() (int, error) {
 		s.finish()
 	}
 	w.blankReleasedTexts()
-	return stale, w.err
+	return left, w.err
 }
 
 // dropChain removes the order of calculation, which Excel builds again, but calls damaged if it names a cell without a formula.
