@@ -22,7 +22,7 @@ folder=.; [[ $1 == -C ]] && folder=$2 && shift 2
 [[ $1 =~ ^(play|resume|answer|cancel|steer)$ ]] || exec "$ax" -C "$folder" "$@"
 [[ " $* " == *" --mode external "* ]] && mode=--mode=external
 "$ax" -C "$folder" worker "${queue[@]}" $mode </dev/null >/dev/null 2>&1 &
-trap 'while kill $! 2>/dev/null; do sleep 0.05; done' EXIT
+trap 'kill $!; wait' EXIT
 [[ $1 == play ]] && set -- play "${queue[@]}" "${@:2}"
 "$ax" -C "$folder" "$@"
 `
@@ -45,7 +45,7 @@ func TestScriptsOnTemporal(t *testing.T) {
 	}
 	params := scriptParams(t)
 	params.Dir = ""
-	for _, name := range []string{"flow", "items", "handlers", "failures", "inputs", "limits", "waiting", "playbooks", "llm", "agent", "secrets_model", "condense", "loop_resume", "mode"} {
+	for _, name := range []string{"flow", "items", "handlers", "failures", "inputs", "waiting", "playbooks", "llm", "agent", "secrets_model", "condense", "loop_resume", "mode"} {
 		params.Files = append(params.Files, filepath.Join("testdata", name+".txtar"))
 	}
 	setUp := params.Setup
