@@ -42,7 +42,7 @@ func (w *work) do(ctx context.Context) (any, error) {
 	}
 	switch w.step.Action {
 	case dsl.Value:
-		return env.eval(w.step.Body)
+		return env.kept(w.step.Body)
 	case dsl.Set:
 		return nil, w.set(env)
 	case dsl.Wait:
@@ -56,8 +56,17 @@ func (w *work) do(ctx context.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A child's inputs are not written out, so weighing them would cost more than passing them.
+	if w.step.Action != dsl.Call || w.isRecursive() {
+		if err := value.CheckSize(args); err != nil {
+			return nil, env.blame(w.step.With, failure.Expression, err)
+		}
+	}
 	if w.step.Action == dsl.Run {
 		parts, values, err := w.step.Body.Script(env)
+		if err == nil {
+			err = value.CheckSize(values)
+		}
 		if err != nil {
 			return nil, env.blame(w.step.Body, failure.Expression, err)
 		}
@@ -93,7 +102,7 @@ func (w *work) do(ctx context.Context) (any, error) {
 var shellKeys = value.NewKeys("parts", "values", "stdin")
 
 func (w *work) set(env *env) error {
-	assigned, err := env.eval(w.step.Body)
+	assigned, err := env.kept(w.step.Body)
 	if changes, ok := assigned.(value.Map); ok {
 		for name, v := range changes.All() {
 			w.vars = w.vars.With(name, v)

@@ -79,6 +79,15 @@ func (c *call) playChild(ctx context.Context, at site, ref string, inputs value.
 	})
 }
 
+func (c *call) isRecursive() bool {
+	for outer := c.caller; outer != nil; outer = outer.caller {
+		if outer.book.ID == c.book.ID {
+			return true
+		}
+	}
+	return false
+}
+
 func (c *call) play(ctx context.Context, at site) (any, error) {
 	main := newFrame(c, c.book.Main, nil)
 	at, err := c.begin(ctx, at)
@@ -92,7 +101,7 @@ func (c *call) play(ctx context.Context, at site) (any, error) {
 		if c.last = main.last; c.book.Outputs == nil {
 			return value.Map{}, nil
 		}
-		return main.env(ctx, at, "!outputs").eval(c.book.Outputs)
+		return main.env(ctx, at, "!outputs").kept(c.book.Outputs)
 	})
 	if c.book.Finally != nil {
 		err = c.finally(ctx, at, main, err)
@@ -113,7 +122,7 @@ func (c *call) play(ctx context.Context, at site) (any, error) {
 // begin evaluates the playbook's settings and vars.
 func (c *call) begin(ctx context.Context, at site) (site, error) {
 	env := (&frame{call: c}).env(ctx, at, "!start")
-	vars, err := env.eval(c.book.Vars)
+	vars, err := env.kept(c.book.Vars)
 	if err != nil {
 		return at, err
 	}

@@ -132,6 +132,18 @@ func (e *env) eval(t *dsl.Template) (any, error) {
 	return v, e.blame(t, failure.Expression, err)
 }
 
+// kept evaluates a template whose value outlives its state, and so could grow in a loop.
+func (e *env) kept(t *dsl.Template) (any, error) {
+	v, err := e.eval(t)
+	if err == nil {
+		err = e.blame(t, failure.Expression, value.CheckSize(v))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return v, nil
+}
+
 // blame turns an error in a template into the state's failure.
 func (e *env) blame(t *dsl.Template, kind failure.Kind, err error) error {
 	if err == nil {

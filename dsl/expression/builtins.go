@@ -147,6 +147,7 @@ func (c *checker) builtin(slot *ast.Node, node *ast.BuiltinNode) *value.Type {
 	if s.takes == value.List {
 		call(&node.Arguments[0], "list", node.Arguments[0], constant(name))
 	}
+	guardSize(node)
 	if !guardSecrets(slot, node) {
 		replaceBuiltin(slot, node)
 	}
@@ -159,6 +160,21 @@ func (c *checker) builtin(slot *ast.Node, node *ast.BuiltinNode) *value.Type {
 		return value.ListType(types[1])
 	}
 	return s.gives
+}
+
+// guardSize weighs what a function piles up: expr-lang counts elements, but not what is in them.
+func guardSize(node *ast.BuiltinNode) {
+	if node.Name == "flatten" || node.Name == "uniq" {
+		call(&node.Arguments[0], "sized", node.Arguments[0])
+	}
+	for _, argument := range node.Arguments {
+		switch each, isPredicate := argument.(*ast.PredicateNode); {
+		case isPredicate && node.Name == "map":
+			call(&each.Node, "mapped", envNode(), each.Node)
+		case isPredicate && node.Name == "reduce":
+			call(&each.Node, "sized", each.Node)
+		}
+	}
 }
 
 func replaceBuiltin(slot *ast.Node, node *ast.BuiltinNode) {

@@ -128,13 +128,21 @@ func isPath(node ast.Node) bool {
 	return ok
 }
 
-var machines = sync.Pool{New: func() any { return &vm.VM{MemoryBudget: maxElements} }}
+// evaluation is the Env that a program runs in.
+type evaluation struct {
+	Env
+	machine vm.VM
+	mapped  value.Scale // of all that map has made
+}
+
+var evaluations = sync.Pool{New: func() any { return &evaluation{machine: vm.VM{MemoryBudget: maxElements}} }}
 
 // Eval computes the expression's value.
 func (e *Expression) Eval(env Env) (any, error) {
-	machine := machines.Get().(*vm.VM)
-	defer machines.Put(machine)
-	v, err := machine.Run(e.program, env)
+	current := evaluations.Get().(*evaluation)
+	defer evaluations.Put(current)
+	current.Env, current.mapped = env, value.Scale{}
+	v, err := current.machine.Run(e.program, current)
 	if located, ok := errors.AsType[*file.Error](err); ok {
 		return nil, runError(located)
 	}

@@ -68,7 +68,11 @@ var cases = [][2]string{
 	{`9223372036854775807 + x.b`, `error: 9223372036854775807 + 1 is too large`},
 	{`x.b + x.text`, `error: invalid operation`},
 	{`1..1000000000`, `error: the expression makes more than`},
-	{`reduce(1..40, [#acc, #acc], 1..1000)`, `error: the list would pass the limit`},
+	{`reduce(1..15, [#acc, #acc], 1..1000)`, `error: the list would pass the limit`},
+	{`reduce(1..60, ({a: #acc, b: #acc}), repeat("x", 100000))`, `error: the value would pass the limit of 1 GB`},
+	{`reduce(1..2000, [#acc], 0)`, `error: the value would pass the limit of 1000 levels`},
+	{`let s = repeat("x", 1000000); map(1..2000, s)`, `error: the value would pass the limit of 1 GB`},
+	{`join(1..1000, repeat("x", 1000000))`, `error: the text would pass the limit`},
 	{`x.Len()`, `error: any value has no method`},
 	{`x.b = 1`, `error: compare with ==`},
 

@@ -28,7 +28,9 @@ var compilerConfig = sync.OnceValue(func() *conf.Config {
 		"now":   func(a ...any) (any, error) { return a[0].(Env).Now() },
 		"value": func(a ...any) (any, error) { return normalize(a[0]) },
 		"bool":  needBool, "list": needList, "map": makeMap, "slice": slice,
-		"plain": needPlain, "lines": needLines, "search": search,
+		"sized":  func(a ...any) (any, error) { return a[0], value.CheckSize(a[0]) },
+		"mapped": func(a ...any) (any, error) { return a[1], a[0].(*evaluation).mapped.Add(a[1]) },
+		"plain":  needPlain, "lines": needLines, "search": search,
 
 		"+":  func(a ...any) (any, error) { return add.apply(a[0], a[1]) },
 		"-":  func(a ...any) (any, error) { return sub.apply(a[0], a[1]) },
@@ -263,11 +265,14 @@ func join(args ...any) (any, error) {
 	if len(args) == 2 {
 		separator = args[1].(string)
 	}
-	texts := make([]string, len(list))
+	texts, size := make([]string, len(list)), -len(separator)
 	for i, element := range list {
 		var err error
 		if texts[i], err = value.Text(element); err != nil {
 			return nil, err
+		}
+		if size += len(separator) + len(texts[i]); size > MaxText {
+			return nil, ErrTextTooLong
 		}
 	}
 	return strings.Join(texts, separator), nil

@@ -30,6 +30,9 @@ const (
 
 // AppendJSON appends v as plain JSON, in which dates are text.
 func AppendJSON(dst []byte, v any) ([]byte, error) {
+	if err := checkWritable(v); err != nil {
+		return dst, err
+	}
 	e := encoder{out: dst}
 	e.value(v)
 	return e.out, e.err

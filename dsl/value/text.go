@@ -11,7 +11,7 @@ import (
 )
 
 // Text is how a value reads inside text: nil is empty, and a list or a map is
-// JSON. It fails only on an [Unreadable].
+// JSON. It fails only on an [Unreadable], or past [MaxSize].
 func Text(v any) (string, error) {
 	if text, ok := scalarText(v); ok {
 		return text, nil
