@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -44,7 +45,7 @@ type File struct {
 // Parse reads text. Whatever is wrong with it is in the result's Faults.
 func Parse(name, text string) *File {
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-	f := &File{Name: name, written: strings.Split(text, "\n")}
+	f := &File{Name: name, written: splitLines(text)}
 	f.lines = slices.Clone(f.written)
 	root, err := f.parse(f.lines)
 	for err != nil || root != nil && f.correctSilentTraps(root) {
@@ -59,6 +60,35 @@ func Parse(name, text string) *File {
 		f.Root = f.resolve(root)
 	}
 	return f
+}
+
+// rareBreaks end a line for the YAML parser too. They come with text that is pasted from a PDF or a word processor.
+const rareBreaks = "\u0085\u2028\u2029"
+
+// splitLines numbers lines as the parser does. A rare break stays at the end of its line.
+func splitLines(text string) (lines []string) {
+	if !slices.ContainsFunc([]rune(rareBreaks), func(r rune) bool { return strings.ContainsRune(text, r) }) {
+		return strings.Split(text, "\n")
+	}
+	start := 0
+	for at, r := range text {
+		if r == '\n' || strings.ContainsRune(rareBreaks, r) {
+			end := at + utf8.RuneLen(r)
+			lines, start = append(lines, strings.TrimSuffix(text[start:end], "\n")), end
+		}
+	}
+	return append(lines, text[start:])
+}
+
+func joinLines(lines []string) string {
+	var text strings.Builder
+	for i, line := range lines {
+		text.WriteString(line)
+		if last, _ := utf8.DecodeLastRuneInString(line); i < len(lines)-1 && !strings.ContainsRune(rareBreaks, last) {
+			text.WriteByte('\n')
+		}
+	}
+	return text.String()
 }
 
 // failingLine is the index of the first line with which the file gives err.
@@ -77,7 +107,7 @@ func (f *File) failingLine(err error) int {
 }
 
 func (f *File) parse(lines []string) (*yaml.Node, error) {
-	text := strings.Join(lines, "\n")
+	text := joinLines(lines)
 	f.parsed += len(text)
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var first, second yaml.Node

@@ -24,6 +24,7 @@ var (
 	// drivePath leaves out A:, B: and Q:, which are far more often a dialogue followed by \n.
 	drivePath    = pattern(`(?:["'=\s][C-PR-Zc-pr-z]:|"\.{1,2})\\[^\\"\s]`)
 	wideAfterKey = pattern(`^\s*(?:-\s+)*[^\s:'"\[\]{}#$!*]+:([\x{a0}\x{3000}]+)`)
+	quoteInWord  = pattern(`(\pL)'(\pL)`)
 	doubleQuoted = pattern(`"[^"]*\\[^"]*"`)
 )
 
@@ -237,7 +238,7 @@ func silentTrap(line string, node *yaml.Node, key string, isKey, inFlow bool) (c
 				return indentCorrections(indent, content, "")[0], true
 			}
 		}
-		if unfinished(node.Value, true) && strings.HasSuffix(strings.TrimSpace(line[:start]), "-") {
+		if cutByColon(node.Value, typed) && strings.HasSuffix(strings.TrimSpace(line[:start]), "-") {
 			return quoteFrom(line, start, start+len(node.Value), colonMessage), true
 		}
 	case node.Value != "":
@@ -258,6 +259,13 @@ func byteOffset(line string, characters int) int {
 		}
 	}
 	return len(line)
+}
+
+// cutByColon tells code that a colon cut in two from a key such as Kim's or 27" wide: the rest of its line closes what it opened.
+func cutByColon(key, whole string) bool {
+	bare := func(text string) string { return quoteInWord().ReplaceAllString(text, "$1$2") }
+	code, _, _ := strings.Cut(whole, " #")
+	return unfinished(key, true) && unfinished(bare(key), true) && (!unfinished(bare(whole), true) || !unfinished(bare(code), true))
 }
 
 // cutByComment tells a # that was meant as text from a real comment.
