@@ -5,9 +5,11 @@ import (
 	"context"
 	"encoding/csv"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"ax/internal/document"
 )
@@ -85,13 +87,14 @@ func (b *block) readLines(text string) error {
 }
 
 func split(line string) (cells []string, err error) {
-	label, rest, isPair := strings.Cut(strings.TrimPrefix(line, "- "), ": ")
-	switch {
-	case strings.Contains(line, "|"):
-		cells = strings.Split(strings.TrimSuffix(strings.TrimPrefix(line, "|"), "|"), "|")
-	case strings.Contains(line, "\t"):
-		cells = strings.Split(line, "\t")
-	case isPair && !strings.Contains(label, ",") && IsNumber(strings.ReplaceAll(rest, ", ", "")):
+	pair := splitOutsideQuotes(strings.TrimPrefix(line, "- "), ": ")
+	label, rest, isPair := pair[0], pair[len(pair)-1], len(pair) == 2
+	switch bare := blankQuoted(line); {
+	case strings.Contains(bare, "|"):
+		cells = splitOutsideQuotes(strings.TrimSuffix(strings.TrimPrefix(line, "|"), "|"), "|")
+	case strings.Contains(bare, "\t"):
+		cells = splitOutsideQuotes(line, "\t")
+	case isPair && !strings.Contains(blankQuoted(label), ",") && IsNumber(strings.ReplaceAll(rest, ", ", "")):
 		cells = append([]string{label}, strings.Split(rest, ", ")...)
 	case strings.Contains(line, ", ") && !strings.Contains(line, `"`) && !hasLooseComma(line):
 		cells = strings.Split(line, ", ")
@@ -104,6 +107,27 @@ func split(line string) (cells []string, err error) {
 		cells[i] = strings.Trim(cell, ` *"`)
 	}
 	return cells, err
+}
+
+// quotedCell leaves out a quote within a cell, such as the inches of 27".
+var quotedCell = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[|\t,]) *"[^"]*"`) })
+
+// blankQuoted hides what quoted cells hold, and keeps every other byte in its place.
+func blankQuoted(line string) string {
+	if !strings.Contains(line, `"`) {
+		return line
+	}
+	return quotedCell().ReplaceAllStringFunc(line, func(cell string) string {
+		start := strings.IndexByte(cell, '"')
+		return cell[:start] + strings.Repeat("_", len(cell)-start)
+	})
+}
+
+func splitOutsideQuotes(line, separator string) (cells []string) {
+	for part := range strings.SplitSeq(blankQuoted(line), separator) {
+		cells, line = append(cells, line[:len(part)]), strings.TrimPrefix(line[len(part):], separator)
+	}
+	return cells
 }
 
 // hasLooseComma reports whether a comma has neither a space after it nor the place of a thousands separator.

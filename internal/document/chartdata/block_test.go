@@ -35,6 +35,9 @@ func TestReadingsAndRefusals(t *testing.T) {
 		"Area, 2025, 2026\nA, 1, \nB, -, 4":  "[A B] [{2025 [1 NaN]} {2026 [NaN 4]}] false",
 		"Team, Rate\nA, 12.5%\nTotal, 12.5%": "[A Total] [{Rate [0.125 0.125]}] true",
 		"Year, N\n2025, 1.200\n2026, 1.500":  "[2025 2026] [{N [1.2 1.5]}] false",
+		"\"A|B\", 5\n\"C: D\", 6":            "[A|B C: D] [{ [5 6]}]",
+		"| \"A|B\" | 5 |\n| 27\" | 6 |":      "[A|B 27] [{ [5 6]}]",
+		"\"A|B, C\": 5\n\"D\tE\"\t6":         "[A|B, C D",
 		"Area, 2026\nA, 1":                   "could be a header or data",
 		"A,B\nx,1,200":                       "write numbers without commas",
 		"A, B\nx, 3억":                        "is not a number",
@@ -57,4 +60,18 @@ func TestReadingsAndRefusals(t *testing.T) {
 			t.Errorf("%.40q\n got %s\nwant %s", text, got, want)
 		}
 	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, seed := range []string{"type: line\nM, S\n\"A|B\", 1,200", "| a | b |\n|-|-|\n| x | 1% |", "labels: [a]\nseries:\n  - {name: s, values: [1]}", `{"data": [["a", "b"], ["x", 1]]}`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		chart, err := chartdata.Parse(t.Context(), "", text)
+		for i := 0; err == nil && i < len(chart.Series); i++ {
+			if len(chart.Series[i].Values) != len(chart.Labels) {
+				t.Fatalf("the labels and the values differ in number: %+v", chart)
+			}
+		}
+	})
 }
