@@ -76,10 +76,17 @@ func (a *App) Close() error {
 func (a *App) Store() (*store.Store, error) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	var err error
-	if a.db == nil {
-		a.db, err = store.Open(filepath.Join(a.Home, "ax.db"))
+	if a.db != nil {
+		return a.db, nil
 	}
+	path := filepath.Join(a.Home, "ax.db")
+	if info, err := os.Stat(path); errors.Is(err, os.ErrNotExist) || err == nil && info.Size() == 0 {
+		if err := a.markAllChanged(); err != nil {
+			return nil, err
+		}
+	}
+	var err error
+	a.db, err = store.Open(path)
 	return a.db, err
 }
 

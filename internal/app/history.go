@@ -29,6 +29,19 @@ func (a *App) markChanged(id string) error {
 	return os.WriteFile(filepath.Join(a.changedFolder(), id), nil, 0o600)
 }
 
+// markAllChanged has a new database take in the runs that a lost one knew.
+func (a *App) markAllChanged() error {
+	runs, _ := os.ReadDir(filepath.Dir(a.changedFolder())) // there is none before the first run
+	for _, run := range runs {
+		if _, err := os.Stat(filepath.Join(a.runFolder(run.Name()), "journal")); err != nil {
+			continue
+		} else if err := a.markChanged(run.Name()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Detail is all that the journal says of a run.
 type Detail struct {
 	store.Run

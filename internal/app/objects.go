@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"ax/dsl/value"
+	"ax/engine/failure"
 	"ax/internal/journal"
 )
 
@@ -21,8 +22,10 @@ func (o sessionObjects) Get(ref string) (any, error) {
 	if err == nil || o.header.Follows == "" {
 		return v, err
 	}
-	record := o.inherited.find(o.app, o.header.Follows, ref)
-	if record == nil {
+	record, lost := o.inherited.find(o.app, o.header.Follows, ref)
+	if record == nil && lost != "" {
+		return nil, failure.New(failure.Input, "the conversation so far was in run %s, which is gone or damaged: start a new one (in a chat, with /clear)", lost)
+	} else if record == nil {
 		return nil, err
 	}
 	if v, err = record.Value(); err == nil {
@@ -36,13 +39,14 @@ type inherited struct {
 	mutex   sync.Mutex
 	objects map[string]*journal.Record
 	next    string
+	lost    string // the run that could not be read
 }
 
-func (in *inherited) find(a *App, latest, ref string) *journal.Record {
+func (in *inherited) find(a *App, latest, ref string) (_ *journal.Record, lost string) {
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
 	in.readBackTo(a, latest, ref)
-	return in.objects[ref]
+	return in.objects[ref], in.lost
 }
 
 func (in *inherited) names(a *App, latest string) []string {
@@ -58,7 +62,10 @@ func (in *inherited) readBackTo(a *App, latest, ref string) {
 	}
 	for in.objects[ref] == nil && in.next != "" {
 		records, _ := journal.Read(a.runFolder(in.next)) // a run that was pruned ends the line
-		h, _ := readHeader(records)
+		h, err := readHeader(records)
+		if err != nil {
+			in.lost = in.next
+		}
 		in.next = h.Follows
 		for i := range records {
 			if records[i].Kind == journal.Object {

@@ -103,8 +103,8 @@ func (a *App) Resume(ctx context.Context, id string, how Resumption, audience Au
 	}
 	s, history, err := a.restore(records, how)
 	if err == nil && history.Ending != nil && history.Ending.Status == engine.Succeeded {
-		ending := history.Ending
-		return Report{id, ending.Result, true, ending.Elapsed}, writer.Close()
+		defer s.Close()
+		return s.recount(ctx, history), writer.Close()
 	}
 	if err == nil {
 		s.Under(ctx)
@@ -116,6 +116,23 @@ func (a *App) Resume(ctx context.Context, id string, how Resumption, audience Au
 	}
 	s.writer = writer
 	return s.perform(ctx, history, how, audience)
+}
+
+// recount reports a run that has succeeded. The last state's result is not recorded as such, so it is replayed for.
+func (s *Session) recount(ctx context.Context, history *local.History) Report {
+	report := Report{s.header.ID, history.Ending.Result, true, history.Ending.Elapsed}
+	loader := s.Offline()
+	book, err := loader.Load(s.header.Ref, "")
+	if err != nil || book.Outputs != nil { // an undo has no playbook
+		return report
+	}
+	s.Playbook = book
+	job := s.job(&local.History{})
+	if job.Inputs, err = coerced(book, job.Inputs); err == nil {
+		replayed, _ := engine.Run(ctx, local.Replay(history, s.secrets), loader, job) // the run has succeeded, whatever this does
+		report.Last, report.HasOutputs = s.maskedResult(replayed).Last, false
+	}
+	return report
 }
 
 // restore rebuilds a session from a journal.

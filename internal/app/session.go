@@ -197,8 +197,14 @@ func (s *Session) create() (err error) {
 			break
 		}
 	}
+	if err == nil {
+		if err = cmp.Or(s.record(journal.Header, s.recordedHeader()), s.writer.Flush()); err != nil {
+			// With no header there is nothing to resume, and it would pass for the last run.
+			_, _ = s.writer.Close(), os.RemoveAll(s.writer.Dir())
+		}
+	}
 	if err != nil {
 		return fmt.Errorf("cannot keep the run in %s (set AX_HOME to use another folder): %w", s.app.Home, err)
 	}
-	return s.record(journal.Header, s.recordedHeader())
+	return nil
 }

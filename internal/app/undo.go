@@ -73,7 +73,7 @@ func (a *App) Undo(ctx context.Context, id string, how Undoing) (Undone, error) 
 	}
 	done.Run = s.header.ID
 	err = s.applyUndo(ctx, plan, &done)
-	return done, errors.Join(err, s.writer.Close())
+	return done, cmp.Or(err, s.writer.Close())
 }
 
 func (a *App) planUndo(id string, records []journal.Record, how Undoing) (*undo.Plan, error) {

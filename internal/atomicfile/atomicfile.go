@@ -45,7 +45,7 @@ func Write(path string, write func(io.Writer) error) error {
 }
 
 // WriteIn is [Write] for a name directly in a folder. It refuses a link.
-func WriteIn(folder Folder, name string, write func(io.Writer) error) error {
+func WriteIn(folder Folder, name string, write func(io.Writer) error) (err error) {
 	old, err := writable(folder, name)
 	if err != nil {
 		return err
@@ -55,6 +55,11 @@ func WriteIn(folder Folder, name string, write func(io.Writer) error) error {
 		mode = old.Mode().Perm()
 	}
 	tempName := ".ax-" + rand.Text() + ".tmp"
+	defer func() { // the user knows the file only by its own name
+		if cause, ok := errors.AsType[*fs.PathError](err); ok && filepath.Base(cause.Path) == tempName {
+			err = refuse(filepath.Join(folder.Name(), name), cause.Err)
+		}
+	}()
 	temp, err := folder.OpenFile(tempName, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
@@ -74,7 +79,7 @@ func WriteIn(folder Folder, name string, write func(io.Writer) error) error {
 }
 
 // Append adds data to the end of the file at path, in place and in one write.
-// It makes and refuses files as [Write] does.
+// It makes and refuses files as [Write] does, and takes back a write that only partly fits.
 func Append(path string, data []byte) error {
 	folder, name, err := prepare(path)
 	if err != nil {
@@ -99,9 +104,32 @@ func AppendIn(folder Folder, name string, data []byte) error {
 		if err := Confirm(folder, name, file.Stat); err != nil {
 			return err
 		}
-		_, err := w.Write(data)
+		written, err := w.Write(data)
+		if err != nil && written > 0 {
+			return errors.Join(err, cutEnd(folder, name, file, written))
+		}
 		return err
 	})
+}
+
+// cutEnd opens the file anew, since Windows cannot shorten one that is open for appending.
+func cutEnd(folder Folder, name string, appended *os.File, length int) error {
+	end, err := appended.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return err
+	}
+	file, err := folder.OpenFile(name, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if err := Confirm(folder, name, file.Stat); err != nil {
+		return err
+	}
+	if info, err := file.Stat(); err != nil || info.Size() != end { // what another has added since must stay
+		return err
+	}
+	return file.Truncate(end - int64(length))
 }
 
 // Confirm checks that what was opened is the folder's own entry, and not the target of a link put in its place.

@@ -36,13 +36,19 @@ func parse(data []byte, dir string) (records []Record, sound int, ok bool) {
 		content, whole := bytes.CutSuffix(line, []byte("\n"))
 		record, valid := parseLine(content, dir)
 		switch {
-		case !whole || !valid:
-			torn = true
-		case !torn:
+		case !torn && whole && valid:
 			records, sound = append(records, record), sound+len(line)
-		case record.Kind == Start || record.Kind == End:
+		case torn && whole && wasSynced(content):
 			return records, sound, false
+		default:
+			torn = true
 		}
 	}
 	return records, sound, true
+}
+
+// wasSynced does not ask for a right checksum: an editor that changes the ends of lines spoils them all.
+func wasSynced(line []byte) bool {
+	kind, _, _ := bytes.Cut(line[min(len(line), checksumWidth+1):], []byte("\t"))
+	return Kind(kind) == Start || Kind(kind) == End
 }

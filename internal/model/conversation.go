@@ -1,6 +1,7 @@
 package model
 
 import (
+	"errors"
 	"slices"
 	"sync"
 
@@ -126,7 +127,9 @@ func (c *conversations) load(ref string) (*link, error) {
 		if err == nil {
 			err = value.Into(stored, l)
 		}
-		if err != nil {
+		if _, explained := errors.AsType[*failure.Error](err); explained {
+			return nil, err
+		} else if err != nil {
 			return nil, failure.New(failure.Input, "conversation %q cannot be read: %v. Pass the `conversation` that an llm or agent state returned", value.Shorten(ref, 80), err)
 		}
 		if l.Messages == nil || slices.Contains(l.Messages, nil) {

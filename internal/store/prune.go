@@ -7,12 +7,7 @@ import (
 
 // Run returns the summary of one run, or nil.
 func (s *Store) Run(id string) (*Run, error) {
-	runs, err := collect(s.db, func(rows *sql.Rows, r *Run) error {
-		var started int64
-		err := rows.Scan(&r.ID, &r.Playbook, &r.Workspace, &r.Status, &started, &r.Elapsed, &r.Note)
-		r.Started = time.Unix(0, started)
-		return err
-	}, "SELECT id, playbook, workspace, status, started, elapsed, note FROM runs WHERE id = ?", id)
+	runs, err := collect(s.db, scanRun, "SELECT id, playbook, workspace, status, started, elapsed, note FROM runs WHERE id = ?", id)
 	if len(runs) == 0 {
 		return nil, err
 	}

@@ -52,20 +52,12 @@ func (s *Store) Runs(filter RunFilter) ([]Run, error) {
 	if query += " ORDER BY started DESC"; filter.Limit > 0 {
 		query, args = query+" LIMIT ?", append(args, filter.Limit)
 	}
-	rows, err := s.db.Query(query, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var runs []Run
-	for rows.Next() {
-		var r Run
-		var started int64
-		if err := rows.Scan(&r.ID, &r.Playbook, &r.Workspace, &r.Status, &started, &r.Elapsed, &r.Note); err != nil {
-			return nil, err
-		}
-		r.Started = time.Unix(0, started)
-		runs = append(runs, r)
-	}
-	return runs, rows.Err()
+	return collect(s.db, scanRun, query, args...)
+}
+
+func scanRun(rows *sql.Rows, r *Run) error {
+	var started int64
+	err := rows.Scan(&r.ID, &r.Playbook, &r.Workspace, &r.Status, &started, &r.Elapsed, &r.Note)
+	r.Started = time.Unix(0, started)
+	return err
 }

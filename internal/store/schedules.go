@@ -42,7 +42,7 @@ type querier interface {
 func collect[T any](db querier, scan func(*sql.Rows, *T) error, query string, args ...any) (all []T, err error) {
 	rows, err := db.Query(query, args...)
 	if err != nil {
-		return nil, err
+		return nil, explain(err)
 	}
 	defer rows.Close()
 	for rows.Next() {
@@ -52,7 +52,7 @@ func collect[T any](db querier, scan func(*sql.Rows, *T) error, query string, ar
 		}
 		all = append(all, one)
 	}
-	return all, rows.Err()
+	return all, explain(rows.Err())
 }
 
 func scanSchedule(rows *sql.Rows, s *Schedule) error {

@@ -63,9 +63,35 @@ func Open(path string) (*Store, error) {
 		time.Sleep(10 * time.Millisecond)
 	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), db.Close())
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, explain(err)), db.Close())
 	}
 	return s, nil
+}
+
+// explained is an error of SQLite's, with its cause and remedy in plain words.
+type explained struct {
+	error
+	advice string
+}
+
+func (e explained) Error() string { return e.error.Error() + ": " + e.advice }
+func (e explained) Unwrap() error { return e.error }
+
+func explain(err error) error {
+	cause, ok := errors.AsType[*sqlite.Error](err)
+	if _, already := errors.AsType[explained](err); !ok || already {
+		return err
+	}
+	switch cause.Code() & 0xff {
+	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
+		return explained{err, "the disk of ax's home is full or failing; the folders of old runs, in runs/ there, may be deleted"}
+	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN:
+		return explained{err, "ax's home cannot be written; set AX_HOME to use another folder"}
+	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
+		return explained{err, "ax.db in ax's home is damaged; restore it from a backup, or move it away to start anew, " +
+			"which keeps the runs and chats but not the schedules, memory, once keys or the launcher's data"}
+	}
+	return err
 }
 
 func (s *Store) migrate() error {
@@ -93,12 +119,13 @@ func (s *Store) migrate() error {
 func (s *Store) transact(work func(*sql.Tx) error) error {
 	tx, err := s.db.Begin()
 	if err != nil {
-		return err
+		return explain(err)
 	}
 	if err := work(tx); err != nil {
-		return errors.Join(err, tx.Rollback())
+		_ = tx.Rollback() // after a fault of the disk, SQLite has done so itself
+		return explain(err)
 	}
-	return tx.Commit()
+	return explain(tx.Commit())
 }
 
 // Close closes the database.

@@ -49,7 +49,7 @@ func readState(dir string) (State, error) {
 	}
 	var stored storedState
 	if err := json.Unmarshal(data, &stored); err != nil {
-		return State{}, fmt.Errorf("%s: %w", filepath.Join(dir, stateFile), err)
+		return State{}, fmt.Errorf("%s is damaged: %w", filepath.Join(dir, stateFile), err)
 	}
 	if stored.Format > format {
 		return State{}, errors.New("the chat is from a newer ax: upgrade this one")
