@@ -9,12 +9,14 @@ import (
 
 	"ax/dsl/value"
 	"ax/internal/figure"
+	"ax/internal/secret"
 )
 
 // binder traces arguments to what the model had seen when it typed them.
 type binder struct {
 	inputs  *inputs
-	request string // all the requests so far
+	request string   // all the requests so far
+	paths   []string // those that they may name
 
 	seen     []*call
 	values   []node          // what a reference may point at, latest first
@@ -24,20 +26,28 @@ type binder struct {
 	known    []*figure.Known
 	isBlind  bool // the model saw something that the journal does not hold
 
-	call *call
-	item []node // under for_each
+	call  *call
+	item  []node // under for_each
+	doubt string // why rows that the call repeats may not be all of them another time
 }
 
 func newBinder(inputs *inputs) *binder {
 	return &binder{inputs: inputs, words: map[string]bool{}, headings: map[string]bool{}}
 }
 
-func (b *binder) hear(request string) {
-	b.request += request + "\n"
+func (b *binder) hear(t *task) {
+	b.request, b.paths = b.request+t.request+"\n", append(pathsIn(t), b.paths...)
 	// A month or a number in a file's name holds only until the input changes.
-	b.learnHeading(fileName().ReplaceAllStringFunc(request, func(name string) string {
+	undated := func(name string) string {
 		return strings.Join(slices.DeleteFunc(stems(name), func(word string) bool { return among(months, word) }), " ")
-	}))
+	}
+	request := strings.ReplaceAll(t.request, `\`, "/")
+	for _, name := range b.paths {
+		if path.Ext(name) != "" { // it may hold spaces
+			request = strings.ReplaceAll(request, name, undated(name))
+		}
+	}
+	b.learnHeading(fileName().ReplaceAllStringFunc(request, undated))
 }
 
 func (b *binder) learnHeading(text string) {
@@ -107,11 +117,14 @@ const contentKeys = " content markdown rows data body text new old stdin json fo
 func (b *binder) bind(c *call) {
 	b.call, c.with, c.open, c.why, c.verify = c, value.Map{}, nil, "", nil
 	needsAgent := ""
+	b.doubt = ""
 	for key, v := range c.args.All() {
 		var why string
 		switch {
 		case c.isWindow(key) && !mentions(b.request, textOf(v)):
 			continue // other data may be longer
+		case key == "encoding" && c.role == reading && among(" utf-8 utf8 utf-8-sig utf-16 cp949 euc-kr ", strings.ToLower(textOf(v))) && !mentions(b.request, textOf(v)):
+			continue // the next file may be saved in another, and the tool tells these apart
 		case c.namesColumns(key):
 			v = literal(v)
 		case c.name == "process" && key == "command":
@@ -138,6 +151,11 @@ func (b *binder) bind(c *call) {
 	}
 	if c.why == "" {
 		c.why = b.isEarned(c)
+	} else {
+		c.why = cmp.Or(b.doubt, c.why)
+	}
+	if c.name == "grep" && !mentions(b.request, textOf(c.args.Get("limit"))) {
+		c.verify = []any{"result.truncated != true"}
 	}
 	if needsAgent != "" || !c.isDocument() || !b.hasRead() || b.item != nil {
 		c.open, c.why = nil, cmp.Or(needsAgent, c.why)
@@ -166,7 +184,9 @@ const mostNamedFiles = 1
 
 // isWindow reports whether an argument only chooses how much of a file to look at.
 func (c *call) isWindow(key string) bool {
-	return among(" file_read document_read table_read ", c.name) && among(" page page_size start_line end_line limit ", key)
+	result, _ := c.data.(value.Map)
+	return among(" file_read document_read table_read ", c.name) && among(" page page_size start_line end_line limit ", key) ||
+		c.name == "sql_tool" && key == "limit" && result.Get("truncated") != true
 }
 
 func isDocument(name string) bool {
@@ -272,7 +292,7 @@ func (b *binder) text(key, text string, isContent bool) (template any, why strin
 		return b.path(text)
 	case declared != nil && len(declared.Type.Enum) > 0:
 		return escape(text), ""
-	case credentialKey().MatchString(key):
+	case secret.IsNamed(key):
 		template, _ := fill(text, b.textSpans(text))
 		return template, ""
 	case in != nil:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -97,7 +98,11 @@ func (b *binder) isRun(c *call) bool {
 	})
 }
 
-var sqlText = pattern(`'([^']+)'`)
+var (
+	sqlText   = pattern(`'([^']+)'`)
+	sqlLimit  = pattern(`(?i)\s+limit\s+(\d+)[\s;]*$`)
+	countWord = pattern(`(?i)\b(two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|(twen|thir|for|fif)ty|hundred|thousand|dozen|few|top|first|bottom)\b|상위|하위|(두|세|네|다섯|여섯|일곱|여덟|아홉|열|스무|백|몇) ?(개|곳|명|건)`)
+)
 
 // query moves the request's files and values out of an SQL query, into its tables and params.
 func (b *binder) query(query string) (template, why string) {
@@ -107,6 +112,13 @@ func (b *binder) query(query string) (template, why string) {
 	}
 	_, isPositional := c.args.Get("params").([]any)
 	c.with = c.with.With("query", "") // it comes first
+	result, _ := c.data.(value.Map)
+	// A limit that cut nothing, and that nobody asked for, was for the model's own view. It would cut longer data.
+	if match := sqlLimit().FindStringSubmatch(query); match != nil && !mentions(b.request, match[1]) && !countWord().MatchString(b.wording()) {
+		if limit, _ := strconv.Atoi(match[1]); limit > max(1, value.Field[int](result, "count")) {
+			query = strings.TrimSuffix(query, match[0])
+		}
+	}
 	rest := query
 	template = sqlText().ReplaceAllStringFunc(query, func(quoted string) string {
 		text := quoted[1 : len(quoted)-1]

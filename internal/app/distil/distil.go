@@ -24,6 +24,7 @@ import (
 	"ax/engine"
 	"ax/internal/app"
 	"ax/internal/app/readable"
+	"ax/internal/secret"
 )
 
 // Draft is a playbook that has no faults, and is not saved yet.
@@ -164,20 +165,25 @@ func eachText(node *yaml.Node, key string, change func(key, text string) string)
 // hideSecrets refers to stored secrets by name, and to what looks like a credential as one that is still to be stored.
 func (b *book) hideSecrets(runs []*app.Recording) {
 	var pairs []string
+	hide := func(key, token string) {
+		if strings.Contains(token, "${{") || slices.Contains(pairs, token) || !value.Equal(runs[0].Conceal(token), token) {
+			return
+		}
+		if key = strings.Replace(strings.ToLower(key), "bearer", "token", 1); strings.ContainsFunc(key, isHangul) {
+			key = "password"
+		}
+		name := strings.ToUpper(identifier(key))
+		if len(pairs) > 0 {
+			name += fmt.Sprint("_", len(pairs)/2+1)
+		}
+		pairs = append(pairs, token, reference.Reference{Name: name, Form: "plain", Nonce: "0"}.String())
+		b.notes = append(b.notes, fmt.Sprintf("The %s was left out, as it looks like a secret. Store it with: ax secret set %s", key, name))
+	}
 	eachText(b.root, "", func(key, text string) string {
-		token := strings.TrimPrefix(strings.TrimPrefix(text, "Bearer "), "Basic ")
-		isCredential := credentialKey().MatchString(key) && len(token) >= 8 && !strings.Contains(token, "${{")
-		if match := bearer().FindStringSubmatch(text); !isCredential && match != nil && len(match[2]) >= 12 { // in a command, or the request
-			isCredential, key, token = true, strings.Replace(strings.ToLower(match[1]), "bearer", "token", 1), match[2]
+		if token := strings.TrimPrefix(strings.TrimPrefix(text, "Bearer "), "Basic "); secret.IsNamed(key) && len(token) >= 8 {
+			hide(key, token)
 		}
-		if isCredential && !slices.Contains(pairs, token) && value.Equal(runs[0].Conceal(token), token) {
-			name := strings.ToUpper(identifier(key))
-			if len(pairs) > 0 {
-				name += fmt.Sprint("_", len(pairs)/2+1)
-			}
-			pairs = append(pairs, token, reference.Reference{Name: name, Form: "plain", Nonce: "0"}.String())
-			b.notes = append(b.notes, fmt.Sprintf("The %s was left out, as it looks like a secret. Store it with: ax secret set %s", key, name))
-		}
+		secret.Likely(text, hide) // in a command, an address or the request
 		return text
 	})
 	credentials := strings.NewReplacer(pairs...)

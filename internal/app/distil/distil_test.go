@@ -273,6 +273,25 @@ func TestAnySpellingOfRowsBecomesAReference(t *testing.T) {
 	}
 }
 
+// Each way of asking for the same table saves with no model.
+func TestPlainRequestsNeedNoModel(t *testing.T) {
+	for _, request := range []string{
+		"Could you please make me a pivot table of total amount per region from sales.csv and save it as an Excel workbook, out/t.xlsx?",
+		`Read .\sales.csv, group by region, add up the amounts and write the result to out\t.xlsx with the title "Q1 figures"`,
+		"I need a spreadsheet showing each region's total sales. The data is in sales.csv. Thanks!",
+		"sales.csv 파일을 읽고 지역별 매출 합계를 구해서 out/t.xlsx로 저장해 주세요.",
+		"sales.csv에서 region별 amount를 합산한 뒤 엑셀 파일로 정리해줘",
+	} {
+		t.Run("", func(t *testing.T) {
+			newDesk(t).check(chatCase{Then: map[string][]string{"out/t.xlsx": {"Jeju"}}, Chat: []any{
+				request, value.MapOf("table_read", value.MapOf("path", "sales.csv")),
+				value.MapOf("data_pivot", value.MapOf("path", "sales.csv", "rows", []any{"region"}, "values", value.MapOf("amount", "sum"))),
+				value.MapOf("xlsx_create", `{"path": "out/t.xlsx", "rows": [["region", "amount"], ["Busan", 400000], ["Daegu", 190000], ["Seoul", 1736000]]}`),
+			}})
+		})
+	}
+}
+
 func BenchmarkSave(b *testing.B) {
 	d := newDesk(b)
 	c := retyped(rand.New(rand.NewPCG(1, 2)), 150)

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"ax/dsl/value"
+	"ax/internal/secret"
 )
 
 var (
@@ -100,7 +101,7 @@ func (s *inputs) collect(t *task) {
 		eachLeaf("", c.args, func(key string, leaf any) {
 			text, _ := leaf.(string)
 			switch {
-			case text == "" || text == "." || credentialKey().MatchString(key):
+			case text == "" || text == "." || secret.IsNamed(key):
 			case c.isPath(key) && len(occurrences(spelled, text)) > 0 && (c.role != listing || !strings.Contains(text, ".")):
 				s.addPath(text, slices.Contains(written, text) && c.role == acting && !c.edits())
 			case slices.Contains(addresses, text), isoDate().MatchString(text) && mentions(t.request, text),

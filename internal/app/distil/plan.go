@@ -29,7 +29,7 @@ func trace(tasks []*task, inputs *inputs, answers *task) (*plan, *untraced) {
 		if t.untold != "" {
 			return nil, &untraced{t, t.untold}
 		}
-		p.hear(t.request)
+		p.hear(t)
 		calls := prepared(t)
 		if t == answers {
 			calls = append(calls, &call{task: t, name: answering, role: acting, args: value.MapOf("text", t.answer)})
@@ -132,7 +132,7 @@ func (p *plan) bindSome(calls []*call) int {
 func (p *plan) takesAll(t *table) bool {
 	extension := strings.TrimPrefix(path.Ext(textOf(t.rows[0][0])), ".")
 	isOfAKind := t.call.name == "glob" && mentions(p.request, extension) && !strings.Contains(value.Field[string](t.call.args, "pattern"), extension)
-	return !isOfAKind && !topFew().MatchString(p.request) && (!selective().MatchString(p.request) || t.call.selects())
+	return !isOfAKind && !topFew().MatchString(p.request) && p.doubtOf(t.call) == ""
 }
 
 func (p *plan) bindEach(t *table, calls []*call) bool {
@@ -222,7 +222,9 @@ func (p *plan) judge() *untraced {
 		acts := slices.ContainsFunc(p.calls[i+1:], func(later *call) bool {
 			return later.kept && later.task == c.task && later.role == acting && later.name != answering
 		})
-		switch {
+		switch user, doubt := p.usesAllOf(i); {
+		case doubt != "":
+			return &untraced{user.task, doubt}
 		case c.kept && c.why != "" && len(c.open) == 0:
 			return &untraced{c.task, c.why}
 		case !acts || c.isEcho || !c.informs() || c.tellsTime():
@@ -233,6 +235,23 @@ func (p *plan) judge() *untraced {
 		}
 	}
 	return nil
+}
+
+// usesAllOf finds a call that takes the whole of a file after a look at it, which may have shown the model that no row had to go.
+func (p *plan) usesAllOf(look int) (user *call, doubt string) {
+	c := p.calls[look]
+	if c.kept || c.failed || c.isEcho || c.role != reading {
+		return nil, ""
+	}
+	for _, later := range p.calls[look+1:] {
+		isOfIt := slices.ContainsFunc(p.pathsOf(later), func(name string) bool { return slices.Contains(p.pathsOf(c), name) })
+		if later.kept && isOfIt && later.name != "process" && !later.edits() && later.why == "" {
+			if doubt := p.doubtOf(later); doubt != "" {
+				return later, doubt
+			}
+		}
+	}
+	return nil, ""
 }
 
 func (p *plan) subject(c *call) string {

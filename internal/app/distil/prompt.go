@@ -60,7 +60,13 @@ func (m *machine) writeContent(p *plan, c *call) value.Map {
 	if system := c.task.options.Get("system"); system != nil {
 		options = options.With("system", literal(system))
 	}
-	switch key := c.open[0]; {
+	key := c.open[0]
+	document, parts, outline := withGaps(value.Field[string](with, key), name)
+	switch {
+	case len(c.open) == 1 && parts.Len() > 0:
+		with = with.With(key, document)
+		prompt += "\n\nWrite only the parts in square brackets of this outline, in the language of the request. Take every figure from the data above.\n\n" + outline
+		options = options.With("schema", value.MapOf("type", "object", "properties", parts, "required", value.From(parts.Keys())))
 	case c.name == answering:
 		with = with.With(key, hole("states."+name+".text"))
 	case len(c.open) == 1 && (key == "markdown" || key == "content"):

@@ -65,7 +65,7 @@ func (b *binder) rows(list []any) (expression string, ok bool) {
 	}
 	for _, typed := range readings(list, value.Field[[]any](b.call.args, "columns")) {
 		for _, t := range b.tables {
-			proof := t.prove(b.request, typed.header, typed.rows)
+			proof := b.prove(t, typed.header, typed.rows)
 			if proof == nil {
 				continue
 			}
@@ -116,7 +116,7 @@ func (b *binder) project(proof *copied, typed typedRows) string {
 			case c.prefix+c.suffix != "":
 				cells[j] = c.text("")
 			default:
-				cells[j] = c.number(c.cell)
+				cells[j] = c.unlessBlank(c.number(c.cell), "nil")
 			}
 			if asMaps {
 				cells[j] = strconv.Quote(typed.header[j]) + ": " + cells[j]
@@ -146,19 +146,21 @@ func (b *binder) project(proof *copied, typed typedRows) string {
 	return "concat(" + strings.Join(parts, ", ") + ")"
 }
 
-// text is the expression for a cell as text. New data may hold the separator, which must not start another cell.
+// text is the expression for a cell as text. New data may hold the separator or a line break, which must not start another cell or row.
 func (c column) text(separator string) string {
 	expression := c.number(c.cell)
 	if !c.commas {
 		expression = "string(" + expression + ")"
 	}
-	switch {
+	switch oneLine := `replace(` + expression + `, "\n", " ")`; {
 	case c.isText && separator == "|":
-		return `replace(` + expression + `, "|", "\\|")`
+		return `replace(` + oneLine + `, "|", "\\|")`
 	case c.isText && separator == ", ":
 		return "toJSON(" + expression + ")"
 	case c.isText && separator == ",":
 		return `'"' + replace(` + expression + `, '"', '""') + '"'`
+	case c.isText && separator != "":
+		return oneLine
 	}
 	if c.prefix != "" {
 		expression = strconv.Quote(c.prefix) + " + " + expression
@@ -166,5 +168,13 @@ func (c column) text(separator string) string {
 	if c.suffix != "" {
 		expression += " + " + strconv.Quote(c.suffix)
 	}
-	return expression
+	return c.unlessBlank(expression, `""`)
+}
+
+// unlessBlank keeps an empty cell of new data from being rounded, or given a unit.
+func (c column) unlessBlank(expression, blank string) string {
+	if !c.mayBeBlank || expression == c.cell || expression == "string("+c.cell+")" {
+		return expression
+	}
+	return fmt.Sprintf("(%s == nil ? %s : %s)", c.cell, blank, expression)
 }

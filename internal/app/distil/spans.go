@@ -109,14 +109,15 @@ func (b *binder) numbers() []node {
 	for _, t := range b.tables {
 		query := value.Field[string](t.call.args, "query")
 		isOverall := len(t.rows) == 1 && (t.call.name == "data_pivot" && t.call.args.Get("rows") == nil || query != "" && !mentions(query, "group by"))
+		isAll := b.doubtOf(t.call) == ""
 		for i, name := range t.columns {
 			if t.call.isWide() {
 				break
 			}
 			if isOverall {
 				found = append(found, node{t.cell(t.expression+"[0]", i), name, t.rows[0][i], t.call})
-			} else if sum, ok := t.sum(i); ok && (!selective().MatchString(b.request) || t.call.selects()) && len(t.rows) > 1 {
-				sums = append(sums, node{fmt.Sprintf("sum(%s, %s)", t.expression, t.cell("", i)), name, sum, t.call})
+			} else if sum, ok := t.sum(i); ok && len(t.rows) > 1 && isAll {
+				sums = append(sums, node{fmt.Sprintf("sum(%s, %s)", t.expression, t.filled(i)), name, sum, t.call})
 			}
 			for _, row := range t.rows {
 				if label, isText := row[0].(string); isText && i > 0 && len(value.Field[[]any](t.call.args, "rows")) == 1 && mentions(b.request, label) {

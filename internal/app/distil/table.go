@@ -54,6 +54,23 @@ func (t *table) cell(owner string, column int) string {
 	return field(owner, t.columns[column])
 }
 
+// mayBeBlank reports whether other data may leave a cell empty. A pivot's sums and counts never are.
+func (t *table) mayBeBlank(column int) bool {
+	isTotal := t.call.name == "data_pivot" && !t.call.isWide() && !holds(t.call.args.Get("rows"), t.columns[column])
+	eachLeaf("", t.call.args.Get("values"), func(_ string, function any) { isTotal = isTotal && among(" sum count ", textOf(function)) })
+	return !isTotal && t.columns[column] != ""
+}
+
+// filled is a cell of the row at hand, for sorting and adding up.
+func (t *table) filled(column int) string {
+	if _, isNumeric := t.sum(column); !t.mayBeBlank(column) {
+		return t.cell("", column)
+	} else if isNumeric {
+		return t.cell("", column) + " ?? 0"
+	}
+	return "string(" + t.cell("", column) + ")"
+}
+
 func (t *table) sum(column int) (total float64, ok bool) {
 	for _, row := range t.rows {
 		n, isNumber := numberIn(row[column])
@@ -67,9 +84,10 @@ func (t *table) sum(column int) (total float64, ok bool) {
 
 // column is a typed column, as an expression of the row at hand.
 type column struct {
-	index  int // in the table; -1 if it numbers the rows
-	cell   string
-	isText bool
+	index      int // in the table; -1 if it numbers the rows
+	cell       string
+	isText     bool
+	mayBeBlank bool
 	spelling
 }
 
@@ -129,7 +147,7 @@ func (t *table) match(header []string, typed, rows [][]any) []column {
 		for index := range t.columns {
 			own := columnOf(rows[:len(typed)], index)
 			if s, ok := spell(cells, own); ok {
-				fits = append(fits, column{index, t.cell("", index), false, s})
+				fits = append(fits, column{index: index, cell: t.cell("", index), mayBeBlank: t.mayBeBlank(index), spelling: s})
 			} else if slices.EqualFunc(cells, own, func(a, b any) bool { return textOf(a) == textOf(b) }) {
 				fits = append(fits, column{index: index, cell: t.cell("", index), isText: true})
 			}
@@ -138,7 +156,7 @@ func (t *table) match(header []string, typed, rows [][]any) []column {
 			fits = slices.DeleteFunc(fits, func(c column) bool { return !mentions(header[j], t.columns[c.index]) })
 		}
 		if s, counts := spell(cells, counting); len(fits) == 0 && counts && len(typed) > 1 {
-			columns[j] = column{-1, "#index + 1", false, s}
+			columns[j] = column{index: -1, cell: "#index + 1", spelling: s}
 			continue
 		}
 		if len(fits) != 1 {
@@ -153,6 +171,17 @@ func (t *table) match(header []string, typed, rows [][]any) []column {
 }
 
 // prove shows that typed rows are a table's, in a way that holds for other data too, or returns nil.
+func (b *binder) prove(t *table, header []string, typed [][]any) *copied {
+	proof := t.prove(b.request, header, typed)
+	if proof != nil {
+		if doubt := b.doubtOf(t.call); doubt != "" {
+			b.doubt = doubt
+			return nil
+		}
+	}
+	return proof
+}
+
 func (t *table) prove(request string, header []string, typed [][]any) *copied {
 	if proof := t.proveRows(request, header, typed); proof != nil || len(typed) < 2 {
 		return proof
@@ -177,7 +206,7 @@ func (t *table) prove(request string, header []string, typed [][]any) *copied {
 			return nil
 		}
 		s.commas = s.commas || c.commas
-		proof.totals = append(proof.totals, column{c.index, fmt.Sprintf("sum(%s, %s)", t.expression, c.cell), false, s})
+		proof.totals = append(proof.totals, column{index: c.index, cell: fmt.Sprintf("sum(%s, %s)", t.expression, t.filled(c.index)), spelling: s})
 	}
 	if !proof.isTotal {
 		return nil
@@ -193,13 +222,14 @@ func (t *table) proveRows(request string, header []string, typed [][]any) *copie
 	}
 	isCut := len(typed) == wanted && wanted < len(t.rows)
 	isWhole := len(typed) == len(t.rows) && (wanted < len(t.rows) || isQuery || t.call.args.Get("limit") != nil)
-	if !isCut && !isWhole || selective().MatchString(request) && !t.call.selects() {
+	if !isCut && !isWhole {
 		return nil
 	}
 	var fits []order
 	own := t.match(header, typed, t.rows)
 	isSorted := t.call.args.Get("sort") != nil || isQuery && mentions(value.Field[string](t.call.args, "query"), "order by")
-	if own == nil || !isSorted && (isCut || ordering().MatchString(request)) {
+	isAsked := !isSorted && ordering().MatchString(request)
+	if own == nil || isAsked || !isSorted && isCut {
 		for i := range 2 * len(t.columns) {
 			if o, ok := t.sortedBy(i/2, i%2 == 1); ok && t.match(header, typed, o.rows) != nil {
 				fits = append(fits, o)
@@ -210,9 +240,9 @@ func (t *table) proveRows(request string, header []string, typed [][]any) *copie
 	switch fits = t.likeliest(request, fits, func(o order) []column { return t.match(header, typed, o.rows) }); {
 	case len(fits) == 1:
 		direction := map[bool]string{true: `, "desc"`}[fits[0].down]
-		proof.list = fmt.Sprintf("sortBy(%s, %s%s)", t.expression, t.cell("", fits[0].column), direction)
+		proof.list = fmt.Sprintf("sortBy(%s, %s%s)", t.expression, t.filled(fits[0].column), direction)
 		proof.typed = t.match(header, typed, fits[0].rows)
-	case len(fits) > 1 || own == nil:
+	case len(fits) > 1 || own == nil || isAsked:
 		return nil
 	}
 	if isCut {
@@ -227,7 +257,7 @@ func (c *call) selects() bool {
 	return mentions(query, "where") || mentions(query, "having")
 }
 
-// likeliest narrows the orders that fit by what the request says, and else to those by a number that is shown.
+// likeliest narrows the orders that fit by what the request says, and else to those by a column that is shown.
 func (t *table) likeliest(request string, fits []order, shown func(order) []column) []order {
 	isNamed := func(o order) bool {
 		name := regexp.QuoteMeta(t.columns[o.column])
@@ -238,7 +268,14 @@ func (t *table) likeliest(request string, fits []order, shown func(order) []colu
 		return slices.ContainsFunc(shown(o), func(c column) bool { return c.index == o.column })
 	}
 	isDownward := func(o order) bool { return o.down && downward().MatchString(request) }
-	for _, prefer := range []func(order) bool{isNamed, isDownward, isNumeric, isShown} {
+	isAsked := ordering().MatchString(request)
+	isOfTheKind := func(o order) bool {
+		if byName().MatchString(request) {
+			return !isNumeric(o)
+		}
+		return isNumeric(o) && (!isAsked || bySize().MatchString(request) || downward().MatchString(request))
+	}
+	for _, prefer := range []func(order) bool{isNamed, isDownward, isOfTheKind, isShown} {
 		if len(fits) > 1 && slices.ContainsFunc(fits, prefer) {
 			fits = slices.DeleteFunc(fits, func(o order) bool { return !prefer(o) })
 		}

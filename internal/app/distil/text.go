@@ -73,7 +73,7 @@ func (b *binder) content(text string) (template, why string) {
 func (b *binder) lines(text string) (template, why string) {
 	lines := strings.Split(text, "\n")
 	var done []string
-	for i := 0; i < len(lines) && why == ""; {
+	for i := 0; i < len(lines); {
 		block := []line{splitLine(lines[i])}
 		for i+len(block) < len(lines) && !caption().MatchString(lines[i]) && lines[i] != "" {
 			next := lines[i+len(block)]
@@ -88,11 +88,16 @@ func (b *binder) lines(text string) (template, why string) {
 			done = append(done, traced...)
 			continue
 		}
-		for j := 0; j < len(own) && why == ""; j++ {
+		var traced []string
+		for j, line := range own {
 			isHeader := j+1 < len(own) && ruleLine().MatchString(own[j+1])
-			template, why = b.sentence(own[j], isHeader || caption().MatchString(own[j]))
-			done = append(done, template)
+			template, untraced := b.sentence(line, isHeader || caption().MatchString(line))
+			if traced = append(traced, template); untraced != "" {
+				traced, why = []string{gapFor(own)}, cmp.Or(why, untraced)
+				break
+			}
 		}
+		done = append(done, traced...)
 	}
 	return strings.Join(done, "\n"), why
 }
@@ -112,7 +117,7 @@ func (b *binder) block(own []string, block []line) []string {
 			continue // a lone value is no list
 		}
 		for _, t := range b.tables {
-			proof := t.prove(b.request, header, typed)
+			proof := b.prove(t, header, typed)
 			if proof == nil || t.call.isWide() || !b.affixesFit(proof) || b.isLabel(strings.Join(own[:skipped], " ")) != "" {
 				continue
 			}

@@ -334,3 +334,93 @@
     - ""
     - file_copy: {from: sales.csv, to: kept.csv}
   needs: agent
+- name: a filter in unusual words, which every row happened to pass
+  chat:
+    - Put the six-figure regions of sales.csv in big.xlsx
+    - *pivot
+    - xlsx_create: {path: big.xlsx, title: Six-figure regions, rows: *typed}
+  needs: llm
+  has: ['"six" in the request']
+  reply: '{"rows": [{"region": "Jeju", "amount": 9000000}]}'
+- name: the same in Korean
+  chat:
+    - sales.csv에서 주요 지역의 합계를 big.xlsx로 만들어줘
+    - *pivot
+    - xlsx_create: {path: big.xlsx, rows: *typed}
+  needs: llm
+  reply: '{"rows": [{"region": "Jeju", "amount": 9000000}]}'
+- name: rows that the request names, which happened to be all
+  chat:
+    - Sum amount for Busan, Daegu and Seoul in sales.csv into t.xlsx
+    - *pivot
+    - xlsx_create: {path: t.xlsx, rows: *typed}
+  changed: {sales.csv: "region,amount\nJeju,5\nBusan,1000\nDaegu,2\nSeoul,3\n"}
+  has: ['.region == "Daegu"']
+  then: {t.xlsx: ["2 | Busan | 1000", "3 | Daegu | 2", "4 | Seoul | 3"]}
+- name: a limit in words, on fewer rows
+  chat:
+    - Put the five best regions of sales.csv in t.xlsx
+    - data_pivot: {path: sales.csv, rows: [region], values: {amount: sum}, sort: [-amount]}
+    - xlsx_create: {path: t.xlsx, rows: [{region: Seoul, amount: 1736000}, {region: Busan, amount: 400000}, {region: Daegu, amount: 190000}]}
+  needs: llm
+  reply: '{"rows": [{"region": "Busan", "amount": 1000}]}'
+- name: a filter that a look showed to be needless
+  files: {sales.csv: "region,amount,paid\nBusan,400000,yes\nSeoul,190000,yes\n"}
+  chat:
+    - Export the paid rows of sales.csv to paid.xlsx
+    - table_read: {path: sales.csv}
+    - data_convert: {path: sales.csv, output: paid.xlsx}
+  needs: agent
+- name: an order by name that was one by size too
+  files: {sales.csv: "region,amount\nA1,100\nB1,200\nC1,300\n"}
+  chat:
+    - Sum amount by region in sales.csv into t.csv, sorted alphabetically
+    - *pivot
+    - csv_create: {path: t.csv, columns: [region, amount], rows: [[A1, 100], [B1, 200], [C1, 300]]}
+  changed: {sales.csv: "region,amount\nJeju,1\nAnyang,7\n,3\n"}
+  then: {t.csv: ["Anyang,7\nJeju,1"]}
+- name: a limit and an encoding that were the model's own
+  chat:
+    - Use SQL to sum amount by region in sales.csv into t.xlsx
+    - sql_tool: {query: "SELECT region, sum(amount) AS amount FROM 'sales.csv' GROUP BY region LIMIT 100;", limit: 3}
+    - xlsx_create: {path: t.xlsx, rows: *typed}
+    - data_pivot: {path: sales.csv, encoding: cp949, rows: [region], values: {amount: sum}}
+    - csv_create: {path: t.csv, rows: *typed}
+  lacks: [LIMIT, limit, cp949]
+  changed: {sales.csv: "region,amount\n가,1\n나,2\n다,3\n라,4\n"}
+  then: {t.xlsx: ["라 | 4"], t.csv: ["라,4"]}
+- name: empty cells and a line break, which only the new data has
+  chat:
+    - Write the average amount by region of sales.csv to t.md, highest first
+    - data_pivot: {path: sales.csv, rows: [region], values: {amount: mean}}
+    - file_write: {path: t.md, content: "| region | amount |\n|---|---|\n| Seoul | 868,000 won |\n| Busan | 400,000 won |\n| Daegu | 190,000 won |\n"}
+  changed: {sales.csv: "region,amount\nJeju,\n\"Ulsan\nEast\",5000\n"}
+  then: {t.md: ["| Ulsan East | 5,000 won |\n| Jeju |  |"]}
+- name: a month in a file's name that has spaces
+  files: {3월 매출.csv: "지역,금액\n서울,1500\n부산,2500\n"}
+  changed: {3월 매출.csv: "지역,금액\nJeju,1500\n"}
+  chat:
+    - 3월 매출.csv를 지역별로 합산해서 엑셀로 저장해 주세요
+    - data_pivot: {path: 3월 매출.csv, rows: [지역], values: {금액: sum}}
+    - xlsx_create: {path: 합계.xlsx, title: 3월 매출, rows: [{지역: 부산, 금액: 2500}, {지역: 서울, 금액: 1500}]}
+  needs: llm
+  reply: '{"title": "4월 매출"}'
+  has: ["rows: ${{ states.by_지역.rows }}"]
+- name: a table stays exact beside prose
+  chat:
+    - Write report.docx with a table of amount by region from sales.csv, and a short comment
+    - file_read: {path: sales.csv}
+    - *pivot
+    - docx_create: {path: report.docx, markdown: "# Sales report\n\nSeoul sold the most.\n\n| Region | Amount |\n|---|--:|\n| Busan | 400,000 |\n| Daegu | 190,000 |\n| Seoul | 1,736,000 |\n\n## Outlook\n\n- Daegu lags\n- Busan is steady\n"}
+  needs: llm
+  reply: '{"part_1": "Jeju sold the most.", "part_2": "- Busan lags"}'
+  lacks: [Seoul, Daegu]
+  then: {report.docx: [Jeju sold the most., "Jeju | 9,000,000", "Busan | 1,000", Outlook, Busan lags]}
+- name: a password in an address
+  tab: code
+  chat:
+    - Make the folder made
+    - process: {command: "DB=postgres://kim:hunter2x@db/main mkdir -p made"}
+  has: [secrets.PASSWORD]
+  lacks: [hunter2x]
+  unplayed: true
