@@ -47,6 +47,7 @@ type Recording struct {
 	Ref      string
 	Follows  string     // the run whose conversation it may have gone on with
 	Source   dsl.Source // as it was played, and so with any secret that was typed into it
+	Texts    []string   // of it and of its children
 	Options  Options
 	Result   engine.Result
 	Steps    []*Step
@@ -97,6 +98,9 @@ func (a *App) Recording(id string) (*Recording, error) {
 		return nil, fmt.Errorf("run %s cannot be replayed: its journal lacks a step", id)
 	}
 	r.Steps = host.open[0].Inner
+	for _, recorded := range s.sources {
+		r.Texts = append(r.Texts, recorded.Source.Text)
+	}
 	return r, nil
 }
 
