@@ -1,7 +1,8 @@
-// Package autostart has a program start when this user logs in, through systemd, launchd or Windows. It needs no administrator.
+// Package autostart has a program start when this user logs in, through systemd, the desktop, launchd or Windows. It needs no administrator.
 package autostart
 
 import (
+	"cmp"
 	"context"
 	"encoding/xml"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,8 +21,9 @@ import (
 	"ax/internal/text"
 )
 
-// Service is a program to keep running.
+// Service is a program to start at login.
 type Service struct {
+	Desktop bool // it needs the screen, and is neither started now nor kept running
 	Name    string
 	Command []string
 	Env     []string // NAME=value; Windows gives the user's own instead
@@ -33,16 +36,24 @@ type User struct {
 	Home, Config string // their folders
 }
 
+// Me is the user of this process.
+func Me() (User, error) {
+	home, homeErr := os.UserHomeDir()
+	config, configErr := os.UserConfigDir()
+	return User{OS: runtime.GOOS, ID: os.Getuid(), Home: home, Config: config}, cmp.Or(homeErr, configErr)
+}
+
 // Registration is what installing a service writes and runs.
 type Registration struct {
-	File      string     `json:"file,omitempty"`
+	File      string     `json:"file"` // or, on Windows, the value in the registry
 	Content   string     `json:"content,omitempty"`
 	Install   [][]string `json:"commands"`
 	uninstall []string
+	runValue  string
 }
 
 const (
-	runKey       = `HKCU\Software\Microsoft\Windows\CurrentVersion\Run`
+	runKey       = `Software\Microsoft\Windows\CurrentVersion\Run`
 	maxRunLength = 260
 )
 
@@ -53,6 +64,9 @@ func (s Service) For(user User) (Registration, error) {
 	}
 	switch user.OS {
 	case "linux":
+		if s.Desktop {
+			return Registration{File: filepath.Join(user.Config, "autostart", s.Name+".desktop"), Content: s.desktopEntry()}, nil
+		}
 		unit := s.Name + ".service"
 		systemctl := func(args ...string) []string { return append([]string{"systemctl", "--user"}, args...) }
 		return Registration{
@@ -63,6 +77,9 @@ func (s Service) For(user User) (Registration, error) {
 	case "darwin":
 		label, domain := "local."+s.Name, fmt.Sprint("gui/", user.ID)
 		file := filepath.Join(user.Home, "Library", "LaunchAgents", label+".plist")
+		if s.Desktop {
+			return Registration{File: file, Content: s.propertyList(label)}, nil
+		}
 		return Registration{
 			File: file, Content: s.propertyList(label),
 			Install:   [][]string{{"launchctl", "enable", domain + "/" + label}, {"launchctl", "bootstrap", domain, file}},
@@ -73,10 +90,7 @@ func (s Service) For(user User) (Registration, error) {
 		if len(utf16.Encode([]rune(line))) > maxRunLength {
 			return Registration{}, fmt.Errorf("Windows starts no command longer than %d characters at login: move ax to a shorter path", maxRunLength)
 		}
-		return Registration{
-			Install:   [][]string{{"reg", "add", runKey, "/v", s.Name, "/t", "REG_SZ", "/d", line, "/f"}},
-			uninstall: []string{"reg", "delete", runKey, "/v", s.Name, "/f"},
-		}, nil
+		return Registration{File: `HKCU\` + runKey + `\` + s.Name, Content: line, runValue: s.Name}, nil
 	}
 	return Registration{}, fmt.Errorf("ax cannot install a service on %s", user.OS)
 }
@@ -97,6 +111,16 @@ func (s Service) unit() string {
 		"Restart=on-failure\nRestartSec=5\nKillMode=mixed\nOOMPolicy=continue\nTimeoutStopSec=30\n\n[Install]\nWantedBy=default.target\n"
 }
 
+func (s Service) desktopEntry() string {
+	// An argument is escaped for its quotes, and then as the file's value.
+	escape := strings.NewReplacer(`\`, `\\\\`, `"`, `\\"`, "`", "\\\\`", "$", `\\$`, "%", "%%")
+	var line string
+	for _, word := range s.Command {
+		line += ` "` + escape.Replace(word) + `"`
+	}
+	return "[Desktop Entry]\nType=Application\nName=ax\nExec=" + line[1:] + "\n"
+}
+
 func (s Service) propertyList(label string) string {
 	element := func(name, content string) string {
 		var escaped strings.Builder
@@ -111,13 +135,16 @@ func (s Service) propertyList(label string) string {
 		name, content, _ := strings.Cut(variable, "=")
 		environment += element("key", name) + element("string", content)
 	}
+	life := "<key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>\n  <key>ExitTimeOut</key><integer>30</integer>"
+	if s.Desktop {
+		life = "<key>ProcessType</key><string>Interactive</string>\n  <key>AbandonProcessGroup</key><true/>"
+	}
 	return xml.Header + `<plist version="1.0"><dict>
   <key>Label</key>` + element("string", label) + `
   <key>ProgramArguments</key><array>` + arguments + `</array>
   <key>EnvironmentVariables</key><dict>` + environment + `</dict>
   <key>RunAtLoad</key><true/>
-  <key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
-  <key>ExitTimeOut</key><integer>30</integer>
+  ` + life + `
 </dict></plist>
 `
 }
@@ -135,13 +162,14 @@ func (s Service) commandLine() string {
 
 // Apply installs the service, in the place of an earlier one. If that fails, it leaves none.
 func (r Registration) Apply(ctx context.Context) (err error) {
-	if r.File != "" {
-		_, _ = r.Remove(ctx) // launchd takes no service that it has already
-		err = atomicfile.Write(r.File, func(file io.Writer) error {
-			_, err := io.WriteString(file, r.Content)
-			return err
-		})
+	if r.runValue != "" {
+		return setRunValue(r.runValue, r.Content)
 	}
+	_, _ = r.Remove(ctx) // launchd takes no service that it has already
+	err = atomicfile.Write(r.File, func(file io.Writer) error {
+		_, err := io.WriteString(file, r.Content)
+		return err
+	})
 	for i := 0; i < len(r.Install) && err == nil; i++ {
 		err = run(ctx, r.Install[i])
 	}
@@ -153,17 +181,34 @@ func (r Registration) Apply(ctx context.Context) (err error) {
 
 // Remove uninstalls the service, and reports whether there was one.
 func (r Registration) Remove(ctx context.Context) (bool, error) {
-	if r.File == "" {
-		if run(ctx, append([]string{"reg", "query"}, r.uninstall[2:len(r.uninstall)-1]...)) != nil {
-			return false, nil
-		}
-		return true, run(ctx, r.uninstall)
+	if r.runValue != "" {
+		return removeRunValue(r.runValue)
 	}
 	if _, err := os.Stat(r.File); err != nil {
 		return false, nil
 	}
-	_ = run(ctx, r.uninstall) // it fails if the service is not loaded, and without its file it never will be
+	if r.uninstall != nil {
+		_ = run(ctx, r.uninstall) // it fails if the service is not loaded, and without its file it never will be
+	}
 	return true, os.Remove(r.File)
+}
+
+// Set has the desktop program start at login, or no longer. Doing either twice is no error.
+func Set(on bool, program string, args ...string) error {
+	var r Registration
+	user, err := Me()
+	if err == nil {
+		r, err = Service{Desktop: true, Name: "ax-desktop", Command: append([]string{program}, args...)}.For(user)
+	}
+	if err == nil && on {
+		err = r.Apply(context.Background())
+	} else if err == nil {
+		_, err = r.Remove(context.Background())
+	}
+	if err != nil {
+		return fmt.Errorf("start at login was not changed: %w", err)
+	}
+	return nil
 }
 
 func run(ctx context.Context, command []string) error {

@@ -35,7 +35,7 @@ func TestPathsStayText(t *testing.T) {
 		t.Errorf("launchd gets %q, %v", list.Arguments, err)
 	}
 	windows := autostart.Service{Name: "ax", Command: []string{`C:\ax.exe`, "serve", "--site", `\\nas\내 문서\`, "--detach"}}
-	if command := register(t, windows, "windows").Install[0]; !slices.Contains(command, `"C:\ax.exe" serve --site "\\nas\내 문서\\" --detach`) {
+	if command := register(t, windows, "windows").Content; command != `"C:\ax.exe" serve --site "\\nas\내 문서\\" --detach` {
 		t.Errorf("Windows gets %q", command)
 	}
 	for system, word := range map[string]string{"linux": "a\nExecStartPre=b", "windows": strings.Repeat("a", 260), "plan9": "a"} {

@@ -19,12 +19,11 @@ import (
 
 func (c *cli) registration(port int) (autostart.Registration, error) {
 	command, commandErr := c.serviceCommand(port)
-	home, homeErr := os.UserHomeDir()
-	settings, settingsErr := os.UserConfigDir()
-	if err := cmp.Or(commandErr, homeErr, settingsErr); err != nil {
+	user, userErr := autostart.Me()
+	if err := cmp.Or(commandErr, userErr); err != nil {
 		return autostart.Registration{}, err
 	}
-	service := autostart.Service{Name: "ax-serve", Command: command} // the desktop starts at login as ax
+	service := autostart.Service{Name: "ax-serve", Command: command}
 	if os.Getenv("AX_HOME") != "" { // each home has a daemon of its own
 		service.Name += "-" + journal.Hash([]byte(c.app.Home))[:8]
 	}
@@ -36,7 +35,7 @@ func (c *cli) registration(port int) (autostart.Registration, error) {
 			service.Env = append(service.Env, name+"="+text)
 		}
 	}
-	return service.For(autostart.User{OS: runtime.GOOS, ID: os.Getuid(), Home: home, Config: settings})
+	return service.For(user)
 }
 
 func (c *cli) install() *cobra.Command {
@@ -50,9 +49,7 @@ func (c *cli) install() *cobra.Command {
 		}
 		if *dryRun {
 			return c.print(registration, func(out io.Writer, style term.Style) {
-				if registration.File != "" {
-					fmt.Fprintf(out, "%s\n%s\n", style.Paint(term.Bold, registration.File), registration.Content)
-				}
+				fmt.Fprintf(out, "%s\n%s\n", style.Paint(term.Bold, registration.File), registration.Content)
 				for _, step := range registration.Install {
 					fmt.Fprintln(out, strings.Join(step, " "))
 				}

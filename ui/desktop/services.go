@@ -4,7 +4,7 @@ import (
 	"context"
 	"os"
 
-	"ax/internal/launcher/autostart"
+	"ax/internal/autostart"
 	"ax/internal/launcher/channel"
 	"ax/internal/launcher/clips"
 	"ax/internal/launcher/expander"
@@ -67,7 +67,7 @@ func (d *Desktop) keepAutostart(isOn bool) error {
 		return nil
 	}
 	program, err := os.Executable()
-	if d.autostart = &isOn; err != nil || !isOn && !autostart.IsSet() {
+	if d.autostart = &isOn; err != nil {
 		return err
 	}
 	return autostart.Set(isOn, program, "--background")

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"ax/internal/autostart"
 	"ax/internal/launcher/apps"
-	"ax/internal/launcher/autostart"
 )
 
 func TestTheMenuIsListedAndLaunched(t *testing.T) {
@@ -41,7 +41,7 @@ func TestTheEntryForLoginStartsItsProgram(t *testing.T) {
 	root := t.TempDir()
 	t.Setenv("XDG_CONFIG_HOME", root)
 	mark := root + "/한 \"$HOME\" `x` \\s 5%"
-	if err := autostart.Set(true, "touch", mark); err != nil || !autostart.IsSet() {
+	if err := autostart.Set(true, "touch", mark); err != nil {
 		t.Fatalf("it is not set: %v", err)
 	}
 	launched := apps.Launch(t.Context(), root+"/autostart/ax-desktop.desktop")
@@ -49,7 +49,8 @@ func TestTheEntryForLoginStartsItsProgram(t *testing.T) {
 		t.Error(launched, err)
 	}
 	for range 2 {
-		if err := autostart.Set(false, ""); err != nil || autostart.IsSet() {
+		err := autostart.Set(false, "")
+		if _, gone := os.Stat(root + "/autostart/ax-desktop.desktop"); err != nil || gone == nil {
 			t.Errorf("it was not removed: %v", err)
 		}
 	}
