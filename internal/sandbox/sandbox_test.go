@@ -130,7 +130,10 @@ var harms = []string{
 func TestTheShellObeysTheConfinement(t *testing.T) {
 	sandbox.WithoutTheOS(t)
 	for _, script := range append(harms, "sed -i s/c/x/ ../outside/file") {
-		stopped(t, script, "PATH=")
+		// Windows settles a .. by the text alone, so there that script does no harm.
+		if runtime.GOOS != "windows" || !strings.Contains(script, "new/../") {
+			stopped(t, script, "PATH=")
+		}
 	}
 	s := newSite(t)
 	s.Env = []string{"PATH="}

@@ -28,6 +28,9 @@ func (s *step) route(ctx context.Context, args []string) ([]string, error) {
 		s.abort(err)
 		return nil, err
 	}
+	if onWindows {
+		args = withSlashes(args)
+	}
 	hc := interp.HandlerCtx(ctx)
 	if job := s.jobOf(hc.Env); job != nil && job.killed.Err() != nil {
 		return []string{"exit", strconv.Itoa(killedStatus)}, nil

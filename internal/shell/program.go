@@ -52,8 +52,10 @@ func (s *step) runProgram(c *utility.Call, path string, args []string) int {
 	status := tree.Wait()
 	var late []*pump
 	for _, pump := range pumps {
-		if !pump.wait(c.Context) {
+		// Nothing leaves a job, so once it is empty the output is only slow in coming.
+		if !pump.wait(c.Context) && (!onWindows || !tree.Release() || !pump.endsWithin(waitDelay)) {
 			late = append(late, pump)
+			pump.seam()
 		}
 	}
 	if !stop() {
@@ -155,11 +157,15 @@ func newPump(to *destination) (*pump, error) {
 		return nil, err
 	}
 	p := &pump{source: source, sink: sink, to: to, done: make(chan struct{})}
-	if stream, ok := to.writer.(*stream); ok {
-		stream.seam()
-	}
+	p.seam()
 	go p.run()
 	return p, nil
+}
+
+func (p *pump) seam() {
+	if stream, ok := p.to.writer.(*stream); ok {
+		stream.seam()
+	}
 }
 
 func (p *pump) run() {
@@ -177,9 +183,7 @@ func (p *pump) run() {
 	buffer := pumpBuffers.Get().(*[64 << 10]byte)
 	defer pumpBuffers.Put(buffer)
 	_, _ = io.CopyBuffer(p.to, struct{ io.Reader }{p.source}, buffer[:]) // as above
-	if stream, ok := p.to.writer.(*stream); ok {
-		stream.seam()
-	}
+	p.seam()
 }
 
 // wait reports whether the output has ended. A pipeline and a $( ) need all of it.

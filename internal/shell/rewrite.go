@@ -14,6 +14,9 @@ func rewrite(file *syntax.File) {
 	honourBreaks(file)
 	// Collected first, so that what is built here is not rewritten again.
 	for i, node := range slices.Collect(syntax.Preorder(file)) {
+		if onWindows {
+			keepSlashes(node)
+		}
 		switch node := node.(type) {
 		case *syntax.File:
 			spareCompounds(node.Stmts, false)

@@ -53,6 +53,20 @@ func TestReaderThatStopsEarlyIsNoFailure(t *testing.T) {
 	}
 }
 
+func TestGlobsKeepTheirSlashes(t *testing.T) {
+	for script, want := range map[string]string{
+		`echo d/* 'a\b' */e/ "d/"? none/*'\'`:                  `d/e d/가 a\b d/e/ d/e d/가 none/*\`,
+		`for f in x d/*/*; do echo "$f ${f##*/}"; done`:        "x x\nd/e/f f",
+		`for f in none/*'\'; do echo "$f"; done`:               `none/*\`,
+		`v=d; f() { echo $# "$1"; }; f "$v"/e/*; [ -f d/e/* ]`: "1 d/e/f",
+		`ls d/e/* | xargs echo; find d -name f`:                "d/e/f\nd/e/f",
+	} {
+		if result, err := run(t, newCall(t), "mkdir -p d/e; touch d/가 d/e/f; "+script); err != nil || result.Stdout != want {
+			t.Errorf("%s: got %q, %v", script, result.Stdout, err)
+		}
+	}
+}
+
 func TestCancel(t *testing.T) {
 	for _, script := range []string{
 		"while :; do :; done", "for ((;;)); do x=1; done", "sleep 100", "sleep 100 | read x", "sleep 100 & wait",

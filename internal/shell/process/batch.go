@@ -2,6 +2,7 @@ package process
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -26,6 +27,17 @@ func batchCommandLine(path string, args []string) (string, error) {
 		words = append(words, arg)
 	}
 	return `cmd.exe /d /v:off /s /c "` + strings.Join(words, " ") + `"`, nil
+}
+
+// cmdCommandLine hands over the script in cmd /c 'SCRIPT' as it is, since cmd.exe does not know
+// the \" by which other programs get a quote. It is "" where the usual quoting is right.
+func cmdCommandLine(args []string) string {
+	at := len(args) - 2
+	if at < 0 || !strings.EqualFold(args[at], "/c") || !strings.Contains(args[at+1], `"`) ||
+		slices.ContainsFunc(args[:at], func(option string) bool { return !strings.HasPrefix(option, "/") || strings.EqualFold(option, "/c") }) {
+		return ""
+	}
+	return strings.Join(slices.Concat([]string{"cmd.exe"}, args[:at], []string{"/s", "/c", `"` + args[at+1] + `"`}), " ")
 }
 
 func needsQuotes(r rune) bool {

@@ -19,3 +19,19 @@ func TestBatchCommandLine(t *testing.T) {
 		}
 	}
 }
+
+func TestCmdCommandLine(t *testing.T) {
+	for want, args := range map[string][]string{
+		`cmd.exe /s /c "type "a b""`:       {"/c", `type "a b"`},
+		`cmd.exe /d /s /c ""a b.cmd" "c""`: {"/d", "/C", `"a b.cmd" "c"`},
+	} {
+		if got := cmdCommandLine(args); got != want {
+			t.Errorf("%q: got %s", args, got)
+		}
+	}
+	for _, args := range [][]string{nil, {"/c", `C:\my tools\a.exe`}, {"/c", "type", "a b"}, {"/c", "find", "/c", `"a"`}} {
+		if got := cmdCommandLine(args); got != "" {
+			t.Errorf("%q: got %s, want the usual quoting", args, got)
+		}
+	}
+}

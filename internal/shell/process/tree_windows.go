@@ -1,6 +1,7 @@
 package process
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -36,6 +37,8 @@ func Start(spec Spec) (*Tree, error) {
 			return nil, err
 		}
 		spec.Path = filepath.Join(folder, "cmd.exe")
+	} else if strings.EqualFold(filepath.Base(spec.Path), "cmd.exe") {
+		system.CmdLine = cmdCommandLine(spec.Args[1:])
 	}
 	files, null, err := standardFiles(spec.Files)
 	if err != nil {
@@ -53,8 +56,13 @@ func Start(spec Spec) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
+	if spec.Announce != nil {
+		spec.Announce("job") // nothing survives to be found, but undo and watches must know that a program ran
+	}
 	leader, err := os.StartProcess(spec.Path, args, &os.ProcAttr{Dir: spec.Dir, Env: spec.Env, Files: files, Sys: system})
-	if err == nil {
+	if errors.Is(err, windows.ERROR_BAD_EXE_FORMAT) || errors.Is(err, windows.ERROR_EXE_MACHINE_TYPE_MISMATCH) {
+		err = notAProgram(spec.Path)
+	} else if err == nil {
 		if err = enter(job, leader.Pid); err != nil {
 			_ = leader.Kill()
 			_ = leader.Release()
@@ -65,6 +73,15 @@ func Start(spec Spec) (*Tree, error) {
 		return nil, err
 	}
 	return &Tree{leader: leader, job: job}, nil
+}
+
+// notAProgram answers as Unix does for a script without #!, so that the shell reads it. Windows
+// has no mark of what may be run, so the name must say that it is a shell script.
+func notAProgram(path string) error {
+	if strings.EqualFold(filepath.Ext(path), ".sh") {
+		return syscall.ENOEXEC
+	}
+	return errors.New("not a program for this computer: if it is a script, put its interpreter first, as in `python x.py` or `powershell -File x.ps1`")
 }
 
 func newJob() (windows.Handle, error) {
