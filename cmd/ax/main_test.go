@@ -36,6 +36,8 @@ func scriptParams(t *testing.T) testscript.Params {
 			env.Setenv("AX_HOME", t.TempDir())
 			env.Setenv("USER", "tester")
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
+			// No script may reach this computer's keyring.
+			env.Setenv("AX_SECRET_KEY", strings.Repeat("0123456789abcdef", 4))
 			// No script may find an Ollama that happens to run on this computer.
 			gone := llmtest.Start(nil)
 			gone.Close()
