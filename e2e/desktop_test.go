@@ -108,7 +108,6 @@ func (d *desktop) testLauncher() {
 	d.shoot("launcher")
 	d.xdotool("key", "g", "r", "e", "e", "Return", "M", "i", "n", "j", "i") // without a pause for the results, or for the form
 	d.pressUntil("Return", func() bool { return d.findInMenu("Waiting: greet") != 0 })
-	d.shoot("question")
 	d.pressUntil("ctrl+1", func() bool { return d.holds("ax workspace/greeting.txt", "hello Minji\n") })
 	d.pressUntil("Return", func() bool { return !d.isShown(launcherSize) })
 	d.awaitFile("opened", filepath.Join(d.Home, "ax workspace/greeting.txt")+"\n")
@@ -127,7 +126,6 @@ states:
 	d.must(err)
 	d.awaitLauncher()
 	d.pressUntil("ctrl+2", func() bool { return d.holds("office.txt", "Busan\n") })
-	d.shoot("workspace")
 }
 
 func (d *desktop) testTray() {

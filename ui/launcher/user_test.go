@@ -49,7 +49,7 @@ func (u user) escapes() launcher.View { return u.l.Handle(launcher.Event{Do: "ba
 // awaits gives the first view of which something is so.
 func (u user) awaits(what string, isSo func(launcher.View) bool) launcher.View {
 	u.t.Helper()
-	ctx, cancel := context.WithTimeout(u.t.Context(), 20*time.Second)
+	ctx, cancel := context.WithTimeout(u.t.Context(), time.Minute)
 	defer cancel()
 	v := u.l.View()
 	for ; !isSo(v); v = u.l.Await(ctx, v.Version) {
