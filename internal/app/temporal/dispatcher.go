@@ -156,10 +156,10 @@ func (d *dispatcher) lastingCause(err error) error {
 	}
 	ctx, cancel := context.WithTimeout(d.leaving, callPatience)
 	defer cancel()
-	described, err := d.client.DescribeWorkflowExecution(ctx, d.run, "")
+	described, err := d.client.DescribeWorkflow(ctx, d.run, "")
 	_, gone := errors.AsType[*serviceerror.NotFound](err)
 	going := []enums.WorkflowExecutionStatus{enums.WORKFLOW_EXECUTION_STATUS_RUNNING, enums.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW}
-	if gone || err == nil && !slices.Contains(going, described.GetWorkflowExecutionInfo().GetStatus()) {
+	if gone || err == nil && !slices.Contains(going, described.Status) {
 		return errors.New("the run's workflow has been ended in Temporal")
 	}
 	return nil
