@@ -84,6 +84,15 @@ type gridRow struct {
 	cells []Cell
 }
 
+func countWide(rows []gridRow) (wide int) {
+	for _, row := range rows {
+		if countFilled(row.cells) > 1 {
+			wide++
+		}
+	}
+	return wide
+}
+
 // grid holds the rows of a format that cannot cheaply be walked twice.
 type grid struct {
 	rows []gridRow

@@ -101,7 +101,7 @@ func Open(ctx context.Context, name string, data []byte, options Options) (*Tabl
 	case start == "":
 		return nil, errors.New("the file is empty")
 	case isMarkup(start):
-		return nil, errors.New("the file is a web page or XML, not a table: open it in Excel and save it as .xlsx")
+		return t, t.openPage(start)
 	case strings.HasPrefix(start, "%PDF-"):
 		return nil, errors.New("the file is a PDF, not a table")
 	case slices.Contains([]string{".json", ".jsonl", ".ndjson"}, extension) || isJSON(start):
@@ -120,7 +120,7 @@ func Unfenced(content string) string {
 
 func isMarkup(content string) bool {
 	start := strings.ToLower(content[:min(len(content), 16)])
-	return slices.ContainsFunc([]string{"<html", "<!doctype", "<?xml", "<table", "<meta ", "mime-version:"}, func(mark string) bool {
+	return slices.ContainsFunc([]string{"<html", "<!doctype", "<?xml", "<table", "<meta ", "<style", "<head", "mime-version:"}, func(mark string) bool {
 		return strings.HasPrefix(start, mark)
 	})
 }

@@ -57,13 +57,7 @@ func (t *Table) firstTable(book *office.Workbook, sheets []office.Sheet) (*grid,
 		if err != nil {
 			return nil, "", err
 		}
-		wide := 0
-		for _, row := range cells.rows {
-			if countFilled(row.cells) > 1 {
-				wide++
-			}
-		}
-		if wide > 1 {
+		if countWide(cells.rows) > 1 {
 			return cells, sheet.Name, nil
 		}
 		if cells.size > longest.size {

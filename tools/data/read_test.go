@@ -100,6 +100,9 @@ func TestLayouts(t *testing.T) {
 		{"words only", "Staff,,\nname,team,city\nKim,,Seoul\nLee,Sales,Busan\n", "", `name team city | "Kim" null "Seoul" | "Lee" "Sales" "Busan"`},
 		{"years as names", "Sales\nregion,2025,2026\nSeoul,5,6\nBusan,7,8\n", "", `region 2025 2026 | "Seoul" 5 6 | "Busan" 7 8`},
 		{"groups", "지역,1월,,2월,\n,수량,금액,수량,금액\n서울,1,2,3,5\n부산,1,2,3,5\n", "", `지역 1월 수량 1월 금액 2월 수량 2월 금액 | "서울" 1 2 3 5 | "부산" 1 2 3 5`},
+		{"HTML from a business system", "<html><table><tr><td colspan=3>매출</table><table><tr><th>지역<th>코드<th>금액</table>" +
+			"<table><tr><td rowspan=2><b>서울</b>\n 본점<td>007<td>1,200&nbsp;<tr><td>A&amp;B<td>30</table>", "", `지역 코드 금액 | "서울 본점" "007" 1200 | "서울 본점" "A&B" 30`},
+		{"two HTML tables", strings.Repeat("<table><tr><td>a<td>b<tr><td>1<td>2</table>", 2), "", "error: the file is a web page or XML, and not one table"},
 		{"a first row of words", "a,b\nx,n/a\ny,2\nz,3\n", "", `a b | "x" "n/a" | "y" "2" | "z" "3"`},
 		{"no header", "x,5\ny,7\n", "", `error: line 1: it looks like data`},
 		{"no header, as said", "x,5\ny,7\n", `"header": 0`, `column_1 column_2 | "x" 5 | "y" 7`},
