@@ -104,7 +104,7 @@ func (r *Repo) start(ctx context.Context, s step) (string, error) {
 	call := *r.call
 	command := program.Command{
 		Args: []string{"git", "--no-pager"}, Dir: s.from, Stdin: s.stdin, Reads: s.reach == reading, Merge: s.reach != reading,
-		Env: []string{"GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true", "GIT_OPTIONAL_LOCKS=0"},
+		Env: []string{"GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true", "GIT_OPTIONAL_LOCKS=0", "LANGUAGE=en"},
 	}
 	settings := append(s.settings, "core.quotepath=false", "color.ui=false", "core.fsmonitor=", "log.showSignature=false",
 		"submodule.recurse=false", "gc.auto=0", "maintenance.auto=false")
@@ -145,7 +145,7 @@ func (r *Repo) start(ctx context.Context, s step) (string, error) {
 	return output.Stdout, nil
 }
 
-// withoutHints drops git's advice, which is often to force or to reset.
+// withoutHints drops git's advice, which is often to force or to reset. It is why git is made to speak English.
 func withoutHints(said string) string {
 	return strings.Join(slices.DeleteFunc(lines(said), func(line string) bool { return strings.HasPrefix(line, "hint:") }), "\n")
 }

@@ -75,6 +75,9 @@ func (r *Repo) look(ctx context.Context, q Request) (*Result, error) {
 	listed, err := r.read(ctx, q.Action, "--list", "--no-column", "--format=%(HEAD) %(refname:short)")
 	result := &Result{Text: cmp.Or(listed, "None.")}
 	for _, line := range lines(listed) {
+		if strings.Contains(line[2:], " ") { // no ref has a space: it says that HEAD is on no branch
+			continue
+		}
 		if result.Names = append(result.Names, line[2:]); line[0] == '*' {
 			result.Branch = line[2:]
 		}

@@ -81,6 +81,23 @@ func TestGitWorkflow(t *testing.T) {
 	b.does("create mode", "cherry_pick", "ref", "HEAD~1")
 }
 
+func TestGitGivesNoAdviceInKorean(t *testing.T) {
+	b := newRepo(t, ".gitignore", "*.log\n")
+	b.write("a.log", "x\n")
+	b.Env = append(b.Env, "LC_ALL=C.UTF-8", "LANGUAGE=ko")
+	if _, err := b.try("git_tool", "action", "add", "paths", []string{"a.log"}); err == nil || !strings.HasSuffix(err.Error(), "a.log") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestADetachedHeadIsNoBranch(t *testing.T) {
+	b := newRepo(t)
+	b.git("switch", "--detach")
+	listed := b.says("detached", "git_tool", "action", "branch")
+	b.equal(listed.Get("branch"), "")
+	b.equal(len(value.Field[[]any](listed, "names")), 1)
+}
+
 func TestGitStartsARepository(t *testing.T) {
 	b := newRepo(t)
 	b.Dir = b.TempDir()
