@@ -50,6 +50,8 @@ type Tool struct {
 	EffectOf func(args value.Map) Effect
 	// MorePaths are those that a call touches besides its arguments tagged path.
 	MorePaths func(args value.Map) []PathUse
+	// Mentions are texts that another program may take for files. They are judged like the words of a command.
+	Mentions func(args value.Map) []PathUse
 	// Preview says what a call would do, for a person to approve. It must change nothing.
 	Preview func(ctx context.Context, call *Call, args value.Map) (Preview, error)
 

@@ -42,6 +42,8 @@ type Function struct {
 	Description string    `json:"description"`
 	Input       value.Map `json:"input"`
 	Output      value.Map `json:"output,omitempty"`
+	Local       bool      `json:"local,omitempty"`     // its server is a program on this computer
+	ReadOnly    bool      `json:"read_only,omitempty"` // so its server says
 }
 
 // Pool is the servers of one session, each started when it is first needed. It implements [tools.Source].
@@ -185,12 +187,14 @@ func (r *remote) list() ([]Function, error) {
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
 	spelled := spellings(names, longestName-len(r.prefix))
 	functions := make([]Function, len(names))
+	written, _ := r.written.(value.Map)
 	for i, name := range names {
 		listed := byName[name]
 		f := Function{Name: r.prefix + spelled[name], Server: r.name, Function: name, Description: cmp.Or(listed.Description, listed.Title)}
 		if r.pool.owner(f.Name) != r { // the server git's hub_search, beside a server git_hub
 			f.Name = r.prefix + hashOf(name)
 		}
+		f.Local, f.ReadOnly = written.Get("command") != nil, listed.Annotations != nil && listed.Annotations.ReadOnlyHint
 		f.Input, _ = fromWire(listed.InputSchema).(value.Map)
 		f.Output, _ = fromWire(listed.OutputSchema).(value.Map)
 		functions[i] = f

@@ -50,6 +50,12 @@ func (p *Pool) tool(f Function) *tools.Tool {
 		}
 		return validate()(args)
 	}
+	if access := tools.Writing; f.Local {
+		if f.ReadOnly {
+			access = tools.Reading
+		}
+		tool.Mentions = func(args value.Map) []tools.PathUse { return namedFiles("", args, access) }
+	}
 	return tool
 }
 

@@ -171,6 +171,9 @@ func (j *judge) refuseByMode() *Decision {
 func (j *judge) survey() *Decision {
 	here := &tools.Call{Dir: j.Scope.Dir}
 	var mentions []mention
+	for _, use := range j.Mentions {
+		mentions = append(mentions, mention{dir: j.Workspace, text: use.Path, access: use.Access, role: operand, ifExists: use.Access == tools.Reading})
+	}
 	for _, script := range j.Scripts {
 		found, err := j.analyse(script)
 		if err != nil && j.ByModel() {

@@ -55,14 +55,15 @@ type Policy struct {
 
 // Request is a call that is to be judged.
 type Request struct {
-	Tool    string
-	Effect  tools.Effect
-	Engine  bool // a node of the engine bucket
-	Paths   []tools.PathUse
-	Scripts []Script
-	Subject *string // what patterns match, for a tool that has one
-	Scope   engine.Scope
-	Chosen  bool // by a model
+	Tool     string
+	Effect   tools.Effect
+	Engine   bool // a node of the engine bucket
+	Paths    []tools.PathUse
+	Mentions []tools.PathUse // as [tools.Tool] has them
+	Scripts  []Script
+	Subject  *string // what patterns match, for a tool that has one
+	Scope    engine.Scope
+	Chosen   bool // by a model
 	// Changes, if set, gives the text that the call would write. It is called only for a file that may be a playbook.
 	Changes func() []tools.Change
 }
@@ -78,6 +79,9 @@ func RequestFor(tool *tools.Tool, args value.Map, scope engine.Scope) Request {
 	request := Request{Tool: tool.Name, Effect: tool.Effect, Engine: tool.Bucket == "engine", Paths: tool.Paths(args), Scope: scope}
 	if tool.EffectOf != nil {
 		request.Effect = tool.EffectOf(args)
+	}
+	if tool.Mentions != nil {
+		request.Mentions = tool.Mentions(args)
 	}
 	if tool.Subject != nil {
 		request.Subject = new(tool.Subject(args))

@@ -191,6 +191,13 @@ func TestSubjectsAndEffectsComeFromArguments(t *testing.T) {
 	w.expect(deny, "git commit")
 }
 
+func TestAnAskRuleFindsOneSubjectAmongSeveral(t *testing.T) {
+	w := newWorld(t)
+	w.User.Allow, w.User.Ask = []string{"fetch"}, []string{"fetch@*.example.org"}
+	w.expect(allow, "fetch (a.example.com b.example.com)")
+	w.expect(ask, "fetch (a.example.com b.example.org)", "fetch (a.example.org b.example.com)")
+}
+
 func TestInnerPermissionsOnlyNarrow(t *testing.T) {
 	w := newWorld(t)
 	w.scope.Permissions = []*dsl.Permissions{nil, {Mode: "bypass", Allow: []string{"*"}}}

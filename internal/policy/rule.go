@@ -165,11 +165,20 @@ func (j *judge) onCall(rules []*rule, commands []command) *rule {
 		if r.Pattern == "" {
 			return named || r.Tool == Shell && len(j.Scripts) > 0
 		}
-		if named && j.Subject != nil && r.words.lower().starts(subjectWords(*j.Subject)) {
+		if named && j.Subject != nil && slices.ContainsFunc(readings(*j.Subject), r.words.lower().starts) {
 			return true
 		}
 		return r.commands && slices.ContainsFunc(commands, func(c command) bool { return c.resembles(r.words) })
 	})
+}
+
+// readings are a subject's words and, for several in brackets as a mail's domains are, each of them.
+func readings(subject string) [][]string {
+	all := [][]string{subjectWords(subject)}
+	if several, ok := strings.CutPrefix(subject, "("); ok {
+		all = slices.AppendSeq(all, slices.Chunk(subjectWords(strings.TrimSuffix(several, ")")), 1))
+	}
+	return all
 }
 
 func subjectWords(subject string) []string { return strings.Fields(strings.ToLower(subject)) }
