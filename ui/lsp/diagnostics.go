@@ -56,6 +56,9 @@ func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode
 // diagnose marks the word at a fault. One in another playbook stands where this one names it.
 func (s *server) diagnose(d *document, fault source.Fault) diagnostic {
 	row, message := fault.Line-1, fault.Message
+	if row == 0 && d.mark != "" {
+		fault.Column++
+	}
 	from := encoding("utf-32").bytes(d.line(row), fault.Column-1)
 	if fault.File != d.path {
 		name := strings.TrimSuffix(filepath.Base(fault.File), filepath.Ext(fault.File))

@@ -53,17 +53,21 @@ func (e encoding) bytes(line string, units int) int {
 type document struct {
 	uri, path  string
 	version    int
-	text       string // with \n for every line end
-	lines      []string
+	mark       string   // a byte order mark, which the editor counts and the checker does not
+	text       string   // after it, with \n for every line end
+	lines      []string // with the mark
 	isPlaybook bool
 }
 
-var machineKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\x{feff}?["']?states["']?\s*:`) })
+var machineKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^["']?states["']?\s*:`) })
 
 // set takes a new text. An editor sends all its YAML, so only one that has had states counts as a playbook.
 func (d *document) set(text string) {
 	d.text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	d.lines = strings.Split(d.text, "\n")
+	whole := d.text
+	d.text = strings.TrimPrefix(whole, "\ufeff")
+	d.mark = whole[:len(whole)-len(d.text)]
 	d.isPlaybook = d.isPlaybook || machineKey().MatchString(d.text)
 }
 
@@ -78,11 +82,11 @@ func (d *document) offset(at position, e encoding) (offset int) {
 	for _, line := range d.lines[:min(max(at.Line, 0), len(d.lines))] {
 		offset += len(line) + 1
 	}
-	return min(offset+e.bytes(d.line(at.Line), at.Character), len(d.text))
+	return min(max(0, offset+e.bytes(d.line(at.Line), at.Character)-len(d.mark)), len(d.text))
 }
 
 func (d *document) position(offset int, e encoding) position {
-	before := d.text[:offset]
+	before := d.mark + d.text[:offset]
 	return position{strings.Count(before, "\n"), e.units(before[strings.LastIndexByte(before, '\n')+1:])}
 }
 

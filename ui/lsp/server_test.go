@@ -92,6 +92,13 @@ func TestColumnsCountWhatWasAgreed(t *testing.T) {
 	}
 }
 
+func TestAByteOrderMarkIsCounted(t *testing.T) {
+	e := newEditor(t)
+	e.holds(e.open("\ufeffstates: {합: {tool: data_pivt}}\n"), on(0, 20, 29))
+	e.open("\ufeffstates:\r\n  a:\r\n    tool: \r\n")
+	e.holds(e.ask("completion", 2, 10), `"label":"data_pivot"`, on(2, 10, 10))
+}
+
 func TestHoverAndFixes(t *testing.T) {
 	e := newEditor(t)
 	e.holds(e.open("states:\n  a:\n    tool: file_read\n    with: {path: x}\n  b:\n    if: !states.a.text\n"), "Write: if: ")
