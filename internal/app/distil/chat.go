@@ -24,6 +24,7 @@ func fromChat(history []message, name string, level caution) (*book, error) {
 	}
 	inputs := &inputs{off: level == withoutInputs}
 	for _, t := range tasks {
+		inputs.takePiped(t)
 		inputs.collect(t)
 	}
 	m := newMachine()
@@ -50,6 +51,11 @@ func fromChat(history []message, name string, level caution) (*book, error) {
 	permissions := m.writeAgents(tasks, len(traced), inputs, why)
 	if m.models == 0 {
 		m.notes = slices.Insert(m.notes, 0, "No step needs a model.")
+	}
+	for _, in := range inputs.list {
+		if in.isRequired {
+			m.notes = append(m.notes, "The text that came with the request is left out: give it as the input "+in.name+".")
+		}
 	}
 	if slices.ContainsFunc(history, func(m message) bool { return !m.isEarlier && !isMessage(m.run) }) {
 		m.notes = append(m.notes, "Only messages were saved, and not the playbooks that were played between them.")

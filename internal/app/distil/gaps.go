@@ -33,7 +33,7 @@ func withGaps(template, state string) (document string, parts value.Map, outline
 	hasRows, isFenced := false, false
 	for i, line := range lines {
 		switch what, isGap := strings.CutPrefix(line, gapMark); {
-		case isGap && isFenced:
+		case isGap && (isFenced || strings.Contains(what, "${{")), strings.Contains(what, gapMark): // not a line of prose of its own
 			return "", value.Map{}, ""
 		case isGap:
 			name := fmt.Sprint("part_", parts.Len()+1)

@@ -16,13 +16,14 @@ var (
 	address  = pattern(`https?://[^\s"'<>가-힣]*[^\s"'<>가-힣.,;:!?)]|[\w.+-]+@[\w-]+(?:\.[\w-]+)+`)
 	fileName = pattern(`[\pL\d_./-]*[\pL\d_]\.[a-zA-Z][a-zA-Z0-9]{0,4}\b`)
 	quoted   = pattern(`"([^"\n]{2,80})"|“([^”\n]{2,80})”|(?:^|\s)'([^'\n]{2,80})'`)
+	piped    = pattern("(?s)^(.+?)\n\n(`{3,})\n(.*)\n(`{3,})$")
 	isoDate  = pattern(`^\d{4}-\d\d(-\d\d)?$`)
 )
 
 // input is a value from the request, which the user may want to change.
 type input struct {
 	name, kind, text string
-	doc              string
+	isRequired       bool
 }
 
 func (in *input) ref() string { return "inputs." + in.name }
@@ -44,11 +45,14 @@ func (s *inputs) add(text, kind string, names ...string) *input {
 	if in := s.find(text); in != nil || s.off {
 		return in
 	}
-	name := freeName(func(name string) bool {
+	s.list = append(s.list, &input{name: s.free(names...), kind: kind, text: text})
+	return s.list[len(s.list)-1]
+}
+
+func (s *inputs) free(names ...string) string {
+	return freeName(func(name string) bool {
 		return slices.ContainsFunc(s.list, func(in *input) bool { return in.name == name })
 	}, names...)
-	s.list = append(s.list, &input{name: name, kind: kind, text: text})
-	return s.list[len(s.list)-1]
 }
 
 func freeName(taken func(string) bool, names ...string) string {
@@ -80,6 +84,18 @@ func fileStem(name string) string {
 func kindOfFile(name string) string {
 	kinds := map[string]string{".xlsx": "workbook", ".docx": "document", ".pdf": "document", ".pptx": "slides", ".html": "page", ".png": "image", ".svg": "image", ".csv": "table", ".zip": "archive"}
 	return cmp.Or(kinds[strings.ToLower(path.Ext(name))], "file")
+}
+
+// takePiped makes an input of the block that ends a request, as piped text does. It is the data of this one time.
+func (s *inputs) takePiped(t *task) {
+	match := piped().FindStringSubmatch(t.request)
+	if match == nil || match[2] != match[4] {
+		return
+	}
+	in := &input{name: s.free("text"), kind: "string", text: markOpen + strings.Repeat("_", len(s.list)) + markClose, isRequired: true}
+	s.list = append(s.list, in)
+	t.request = match[1] + "\n\n" + in.text
+	t.calls = slices.Insert(t.calls, 0, &call{task: t, name: given, role: reading, ref: in.ref(), data: match[3]})
 }
 
 // collect declares the values that a task's request and its calls have in common. It comes
@@ -169,8 +185,8 @@ func (s *inputs) declared(used string) value.Map {
 	for _, in := range s.list {
 		if strings.Contains(used, in.ref()+" ") {
 			fields := value.MapOf("type", in.kind, "default", in.text)
-			if in.doc != "" {
-				fields = fields.With("description", in.doc)
+			if in.isRequired {
+				fields = fields.Without("default")
 			}
 			b.Set(in.name, fields)
 		}

@@ -424,3 +424,13 @@
   has: [secrets.PASSWORD]
   lacks: [hunter2x]
   unplayed: true
+- name: text that was piped in
+  chat:
+    - "Put these in t.csv\n\n```\nSeoul 1500\nBusan 2500\n```"
+    - csv_create: {path: t.csv, rows: [{region: Seoul, amount: 1500}, {region: Busan, amount: 2500}]}
+  needs: llm
+  has: ["text: {type: string}"]
+  lacks: [Seoul]
+  inputs: {text: Jeju 7000}
+  reply: '{"rows": [{"region": "Jeju", "amount": 7000}]}'
+  then: {t.csv: ["Jeju,7000"]}
