@@ -134,14 +134,14 @@ func TestWebhook(t *testing.T) {
 		{hook, json, strings.Repeat(" ", maxBody+1), http.StatusRequestEntityTooLarge},
 		{hook, json, `{"who":"` + tricky + `"}`, http.StatusAccepted},
 		{hook, form, `{"who":"김"}`, http.StatusAccepted},
-		{hook, form, `who=a+b`, http.StatusAccepted},
+		{hook, form, `who=a+%BC%AD%BF%EF`, http.StatusAccepted},
 	} {
 		if code, reply := post(c.hook, c.kind, c.body); code != c.want {
 			t.Errorf("%.30s: %d %s, want %d", c.body, code, reply, c.want)
 		}
 	}
 	w.idle()
-	if log, _ := os.ReadFile(filepath.Join(w.dir, "log")); string(log) != tricky+"\n김\na b\n" {
+	if log, _ := os.ReadFile(filepath.Join(w.dir, "log")); string(log) != tricky+"\n김\na 서울\n" {
 		t.Errorf("the runs got %q", log)
 	}
 	w.must(SetPaused(w.app, s.ID, true))

@@ -122,7 +122,16 @@ func parseBody(contentType string, data []byte) (any, error) {
 
 func fieldsOf(values url.Values) any {
 	fields := map[string]any{}
+	// A Korean Windows spells a form in CP949.
+	decoded := func(field string) string {
+		content, _, _ := text.Decode([]byte(field))
+		return cmp.Or(content, strings.ToValidUTF8(field, "\ufffd"))
+	}
 	for name, given := range values {
+		for i := range given {
+			given[i] = decoded(given[i])
+		}
+		name = decoded(name)
 		if fields[name] = given; len(given) == 1 {
 			fields[name] = given[0]
 		}
