@@ -64,8 +64,10 @@ func (r *transferResult) gather(ctx context.Context, call *tools.Call, args pack
 			prefix = ""
 		}
 		for _, m := range members {
+			// On some of Windows's file systems, a folder's listing does not identify its files.
+			isOutput := output != nil && (m.abs == call.Abs(args.Output) || os.SameFile(output, m.info))
 			switch m.rel = path.Join(prefix, m.name()); {
-			case m.rel == "", holders[m.rel] == m.abs, output != nil && os.SameFile(output, m.info), strings.HasPrefix(path.Base(m.rel), "~$"):
+			case m.rel == "", holders[m.rel] == m.abs, isOutput, strings.HasPrefix(path.Base(m.rel), "~$"):
 			case holders[m.rel] != "":
 				return nil, invalid("%s and %s would have the same name in the archive: pack a folder that holds both", call.Rel(holders[m.rel]), call.Rel(m.abs))
 			case m.kind == otherEntry:
