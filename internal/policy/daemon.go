@@ -2,7 +2,7 @@ package policy
 
 import "slices"
 
-// DaemonFolder, in the home, holds the daemon's token. No rule and no approval opens it to a model.
+// DaemonFolder is in the home, and holds the daemon's token. No rule and no approval opens it to a model.
 const DaemonFolder = "daemon"
 
 // ScheduleTool always asks, or a model could grant itself, for later, what it may not do now.

@@ -280,6 +280,7 @@ func TestPlainRequestsNeedNoModel(t *testing.T) {
 		`Read .\sales.csv, group by region, add up the amounts and write the result to out\t.xlsx with the title "Q1 figures"`,
 		"I need a spreadsheet showing each region's total sales. The data is in sales.csv. Thanks!",
 		"sales.csv 파일을 읽고 지역별 매출 합계를 구해서 out/t.xlsx로 저장해 주세요.",
+		"sales.csv의 금액을 지역별로 합쳐서 out/t.xlsx로 만들어 줘",
 		"sales.csv에서 region별 amount를 합산한 뒤 엑셀 파일로 정리해줘",
 	} {
 		t.Run("", func(t *testing.T) {

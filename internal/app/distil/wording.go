@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,13 +15,13 @@ import (
 const (
 	plainWords = " add added aggregate also amount analyse analysis analyze answer any attach attached bold boss break brief briefly build bullet" +
 		" business calculate call can chart comma comment commentary compute conclusion containing convert copy could create customer daily deck department" +
-		" describe description distinct do document down draft draw entire entry entries every everything excel explain explanation export fill finally" +
+		" describe description do document draft draw entire entry entries every everything excel explain explanation export fill finally" +
 		" find finding for format formatted get give go graph group grouped header heading hello hey hi how i include including insight into intro" +
-		" introduction just know let like listing load look make manager many markdown max maximum me median memo min minimum monthly much my name need" +
-		" nice nicely note now observation ok okay our page paragraph place please plot powerpoint prepare presentation print produce product put" +
+		" introduction know let like listing load look make manager many markdown me median memo monthly much my name need" +
+		" nice nicely note now observation okay our page paragraph place please plot powerpoint prepare presentation print produce product put" +
 		" quantity query read record region regional remark revenue sale save saved say see sentence separator short should show showing simple slide so" +
 		" split spreadsheet sql staff store subtotal summarise summarize summed tab take takeaway team tell text thank that their them then there they" +
-		" thousand tidy together tool totalled totaled turn u up us use using want we weekly what which whole will word work workbook would write you your "
+		" thousand tidy together tool totalled totaled turn u us use using want we weekly what which whole will word work workbook would write you your "
 
 	plainNouns = "파일 폴더 엑셀 워드 문서 시트 표 테이블 차트 그래프 막대 슬라이드 발표 자료 데이터 내용 결과 보고서 보고 리포트 요약 정리 집계 합산 합계 합 총 총계 총액" +
 		" 전체 전부 모든 모두 각 각각 평균 개수 건수 금액 수량 매출 매출액 판매 판매량 실적 현황 목록 지역 제품 상품 부서 지점 고객 거래처 항목 피벗 저장 작성 생성" +
@@ -34,7 +33,7 @@ const (
 
 var (
 	// plainPhrases are plain as a whole, though a word of theirs may not be.
-	plainPhrases = pattern(`(?i)\b(by|per) \pL+|\b(titled|called|named|call it) \S+|\b(one|two|three|a few|new)[ -](row|line|sheet|file|sentence|paragraph|page|slide|workbook|spreadsheet|document|report)s?\b` +
+	plainPhrases = pattern(`(?i)\b(by|per) \pL+|\b(add|sum|total|roll|break|write|draw)( (it|them))? (up|down)\b|\b(titled|called|named|call it) \S+|\b(one|two|three|a few|new)[ -](row|line|sheet|file|sentence|paragraph|page|slide|workbook|spreadsheet|document|report)s?\b` +
 		`|\btoday's date|\d+ decimal\w*( places?)?|\bround(ed)?\b|['’]s\b|[가-힣]+별|오늘 날짜|(한|두|세) ?(줄|문장|장)|새 (파일|시트|문서)|천 ?단위|소수점 ?\d+ ?자리(까지)?`)
 	sortedBy     = pattern(`(?i)\b(sort|rank|order|top|bottom)([^.,]*?) by\b`)
 	latinThenHan = pattern(`([a-z])([가-힣])`)
@@ -49,12 +48,15 @@ func (b *binder) wording() string {
 		}
 	}
 	text = fileName().ReplaceAllString(address().ReplaceAllString(text, " 파일"), " 파일")
-	return quoted().ReplaceAllStringFunc(text, func(phrase string) string {
-		if slices.ContainsFunc(stems(phrase), func(word string) bool { return b.words[word] }) { // it may be a value to look for
-			return phrase
-		}
-		return " 파일"
-	})
+	return quoted().ReplaceAllStringFunc(text, b.unlessData)
+}
+
+// unlessData blanks a phrase, unless it holds a value to look for, as "by Kim" may.
+func (b *binder) unlessData(phrase string) string {
+	if slices.ContainsFunc(stems(phrase), func(word string) bool { return b.words[word] && !among(neutral, word) }) {
+		return phrase
+	}
+	return " 파일"
 }
 
 // doubtOf says why the request may be about less than all that a call gives, or in another order, or else is empty.
@@ -65,9 +67,8 @@ func (b *binder) doubtOf(c *call) (why string) {
 	text := b.wording()
 	word := strings.TrimSpace(selective().FindString(text))
 	text = sortedBy().ReplaceAllString(text, "$1$2") // that column must be among the call's
-	for _, understood := range []func() *regexp.Regexp{topFew, ordering, plainPhrases} {
-		text = understood().ReplaceAllString(text, " 파일")
-	}
+	text = ordering().ReplaceAllString(topFew().ReplaceAllString(text, " 파일"), " 파일")
+	text = plainPhrases().ReplaceAllStringFunc(text, b.unlessData)
 	known := c.ownWords()
 	for field := range strings.FieldsFuncSeq(latinThenHan().ReplaceAllString(strings.ToLower(text), "$1 파일$2"), func(r rune) bool { return !isWordy(r) }) {
 		if !isPlain(field, known) {

@@ -434,3 +434,10 @@
   inputs: {text: Jeju 7000}
   reply: '{"rows": [{"region": "Jeju", "amount": 7000}]}'
   then: {t.csv: ["Jeju,7000"]}
+- name: a filter that reads like a grouping
+  files: {sales.csv: "region,amount,seller\nBusan,400000,Kim\nSeoul,190000,Kim\n"}
+  chat:
+    - Export the sales by Kim in sales.csv to t.xlsx
+    - table_read: {path: sales.csv}
+    - data_convert: {path: sales.csv, output: t.xlsx}
+  needs: agent
