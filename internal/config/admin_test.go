@@ -31,7 +31,9 @@ func TestOnlyAMissingPolicyIsNoPolicy(t *testing.T) {
 		t.Errorf("got %v, %v", got, err)
 	}
 	unreadable := []string{t.TempDir()}
-	if link := missing + ".link"; os.Symlink(missing, link) == nil {
+	link := missing + ".link"
+	_ = os.Symlink(missing, link) // not every user of Windows may make one
+	if _, err := os.Lstat(link); err == nil {
 		unreadable = append(unreadable, link)
 	}
 	for _, content := range []string{"mode: [", "mode: intrenal", "mod: internal", "permissions: {allow: [x]}", "allow_hosts: ['http://x']", "internal"} {

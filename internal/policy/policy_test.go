@@ -82,7 +82,12 @@ func (w *world) write(name, content string) {
 }
 
 func (w *world) link(name, target string) {
-	if err := os.Symlink(filepath.FromSlash(target), filepath.Join(w.Workspace, name)); err != nil {
+	path := filepath.Join(w.Workspace, name)
+	err := os.Symlink(filepath.FromSlash(target), path)
+	if err == nil {
+		_, err = os.Lstat(path) // Wine reports success, and makes nothing
+	}
+	if err != nil {
 		w.Skip("this computer makes no links:", err)
 	}
 }

@@ -48,7 +48,11 @@ func (w workspace) put(name, content string) {
 }
 
 func (w workspace) link(name, target string) {
-	if err := os.Symlink(target, w.abs(name)); err != nil {
+	err := os.Symlink(target, w.abs(name))
+	if err == nil {
+		_, err = os.Lstat(w.abs(name)) // Wine reports success, and makes nothing
+	}
+	if err != nil {
 		w.t.Skip("links cannot be made here:", err)
 	}
 }

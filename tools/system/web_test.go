@@ -21,6 +21,7 @@ import (
 func serve(t *testing.T, handler http.HandlerFunc) *httptest.Server {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
+	t.Cleanup(server.CloseClientConnections) // under Wine, a write to a client that has left never ends
 	return server
 }
 

@@ -53,7 +53,9 @@ func TestLinksStayInTheWorkspace(t *testing.T) {
 		t.Fatal(err)
 	}
 	for link, target := range map[string]string{"AGENTS.md": "CLAUDE.md", "a/AGENTS.md": outside, ".agents/skills/s/more.md": outside} {
-		if err := os.Symlink(target, filepath.Join(g.Workspace, link)); err != nil {
+		link = filepath.Join(g.Workspace, link)
+		_ = os.Symlink(target, link) // not every user of Windows may make one
+		if _, err := os.Lstat(link); err != nil {
 			t.Skip(err)
 		}
 	}

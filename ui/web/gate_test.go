@@ -56,7 +56,9 @@ func TestFilesComeOnlyFromTheWorkspace(t *testing.T) {
 	relative, _ := filepath.Rel(s.work, outside)
 	s.expect(403, preview+url.QueryEscape(outside), "")
 	s.expect(403, preview+url.QueryEscape(relative), "")
-	if os.Symlink(outside, filepath.Join(s.work, "link.txt")) == nil {
+	link := filepath.Join(s.work, "link.txt")
+	_ = os.Symlink(outside, link) // not every user of Windows may make one
+	if _, err := os.Lstat(link); err == nil {
 		s.expect(403, preview+"link.txt", "")
 	}
 	s.expect(404, preview+"none.txt", "")

@@ -54,7 +54,7 @@ func (d *desk) try(line string, answers ...string) string {
 	}
 	for _, e := range d.Entries()[from:] {
 		if e.Kind != chat.Said {
-			fmt.Fprintln(&shown, e.Kind+":", e.Title, e.Detail, strings.ReplaceAll(e.Text, `\`, ""), e.Files)
+			fmt.Fprintln(&shown, e.Kind+":", e.Title, e.Detail, strings.NewReplacer(`\\`, `\`, `\`, "").Replace(e.Text), e.Files)
 		}
 	}
 	return shown.String()
