@@ -30,7 +30,7 @@ func takes(name string, n int) bool {
 		return n > 1
 	case "COUNTIFS":
 		return n > 1 && n%2 == 0
-	case "SUMIFS", "AVERAGEIFS":
+	case "SUMIFS", "AVERAGEIFS": //nolint:misspell // Excel's name
 		return n > 1 && n%2 == 1
 	}
 	return false

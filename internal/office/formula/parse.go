@@ -126,16 +126,16 @@ func isCells(expression any) bool {
 func (p *parser) operand() any {
 	first := p.peek()
 	start := p.at
-	switch {
-	case first == '"':
+	switch first {
+	case '"':
 		p.at = Closing(p.text, start)
 		return strings.ReplaceAll(strings.TrimSuffix(p.text[start+1:p.at], `"`), `""`, `"`)
-	case first == '{':
+	case '{':
 		for p.at++; p.err == nil && p.take("}") == ""; p.take(",", ";") {
 			p.signed()
 		}
 		return opaque{}
-	case first == '(':
+	case '(':
 		if list := p.list(); len(list) == 1 {
 			return list[0]
 		}

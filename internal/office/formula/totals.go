@@ -63,7 +63,7 @@ func total(name string, args []any) any {
 		return totalIf("COUNT", nil, args)
 	case "SUMIF", "AVERAGEIF":
 		return totalIf(strings.TrimSuffix(name, "IF"), block(append(args, args[0])[2]), args[:2])
-	case "SUMIFS", "AVERAGEIFS":
+	case "SUMIFS", "AVERAGEIFS": //nolint:misspell // Excel's name
 		return totalIf(strings.TrimSuffix(name, "IFS"), block(args[0]), args[1:])
 	case "SUBTOTAL":
 		const visibleOnly = 100
