@@ -12,9 +12,10 @@ import (
 
 // isKoreanInDisguise recognises valid UTF-8 that is really CP949. The syllables from
 // 징 to 효 have the bytes of Latin letters, so 체크 reads as üũ and 101호 as 101ȣ.
-// It takes a word that no language spells, or only lone nouns, and nothing else that speaks for UTF-8.
+// It takes a word that no language spells, and nothing else that speaks for UTF-8.
+// That leaves 책, which is the Norwegian word å.
 func isKoreanInDisguise(data []byte) bool {
-	unspellable, nouns, others := false, false, false
+	unspellable := false
 	for at := asciiLength(data); at < len(data); at += asciiLength(data[at:]) {
 		start := at
 		for ; at < len(data) && data[at] >= utf8.RuneSelf; at += 2 {
@@ -26,20 +27,8 @@ func isKoreanInDisguise(data []byte) bool {
 			return false
 		}
 		unspellable = unspellable || !inOneAlphabet(data[start:at])
-		lone := isLoneNoun(data, start, at)
-		nouns, others = nouns || lone, others || !lone
 	}
-	return unspellable || nouns && !others
-}
-
-// isLoneNoun finds an everyday word of one syllable that is a whole cell or value, or counts something.
-// As UTF-8 it is a letter, such as å for 책, which would stand in a sentence or between quotes.
-func isLoneNoun(data []byte, start, end int) bool {
-	const nouns = "åõôäâĭŰĮž" // 책 천 척 채 창 칸 키 칼 탑
-	before := bytes.TrimRight(data[:start], " ")
-	return end-start == 2 && strings.Contains(nouns, string(data[start:end])) &&
-		(len(before) == 0 || strings.IndexByte("\n\t,;|:=-0123456789", before[len(before)-1]) >= 0) &&
-		(end == len(data) || strings.IndexByte("\r\n\t,;|", data[end]) >= 0)
+	return unspellable
 }
 
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }

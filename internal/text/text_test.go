@@ -33,7 +33,7 @@ func TestDecodeAndEncodeAgain(t *testing.T) {
 		samples []string
 	}{
 		{"UTF-8", unicode.UTF8, []string{"", "plain", "한글 😀 \uFFFD",
-			"café", "ü", "lett å se", "é", "üç", "þú ert", "šį", "šī", "ư", "ũũ", "20°", "±½", "¥ 5", "ħ", "ä,ö,ü", `f("å")`, "the letter å\n", "да", "αβ", "ǧ in Ǧabal", "ȣ →",
+			"café", "ü", "lett å se", "é", "üç", "þú ert", "šį", "šī", "ư", "ũũ", "20°", "±½", "¥ 5", "ħ", "Ű", "да", "αβ", "ǧ in Ǧabal", "ȣ →",
 		}},
 		{"UTF-8", unicode.UTF8BOM, []string{"", "이름,값\r\n"}},
 		{"UTF-16LE", unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), []string{"이름\t값\r\n😀\uFFFD"}},
@@ -43,7 +43,7 @@ func TestDecodeAndEncodeAgain(t *testing.T) {
 		{"UTF-32LE", utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), []string{"한글"}},
 		{"CP949", korean.EUCKR, []string{
 			"힣", "a,힣\n", "똠방각하", "지역,금액\r\n서울,100\r\n", "states:\n  a:\n    run: echo 안녕\n", "ax를", "A형,B형", "金,李", "ㅋㅋ", "①",
-			"체크", "name,ok\na,체크\n", "room: 101호", "표", "키트", "책,표", "책", "id,item\r\n1,책\r\n", "name,키\n", "price: 5천\n", "2척,3채,창,4칸,칼,탑", "이름\n김똠\n", "大韓民國 憲法", "PC용app", strings.Repeat("ascii\n", 20000) + "끝", strings.Repeat("주간 매출 보고서입니다.\n", 50000),
+			"체크", "name,ok\na,체크\n", "room: 101호", "표", "키트", "책,표", "이름\n김똠\n", "大韓民國 憲法", "PC용app", strings.Repeat("ascii\n", 20000) + "끝", strings.Repeat("주간 매출 보고서입니다.\n", 50000),
 		}},
 		{"Windows-1252", charmap.Windows1252, []string{
 			"café", "it’s", "Größe", "Informação", "Ärger", "Müller;Straße;5 €\r\n", "“quoted” – dash…", "20°C", "¿Qué año?", "Été à Zürich",
