@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/jsonschema-go/jsonschema"
-
 	"ax/dsl/value"
+	"ax/internal/schemas"
 )
 
 // flattener takes the references out of a schema. One that leads outside, back to itself or past the limit then allows any value.
@@ -57,11 +56,8 @@ func (f *flattener) walk(v any) any {
 
 // validator checks all of a flat schema. It is nil for one that Go cannot read, such as a pattern that looks ahead.
 func validator(schema value.Map) func(value.Map) error {
-	var parsed jsonschema.Schema
-	if convert(schema, &parsed) != nil {
-		return nil
-	}
-	resolved, err := parsed.Resolve(nil)
+	text, _ := value.AppendJSON(nil, schema) // it was read from JSON
+	resolved, err := schemas.Compile(text)
 	if err != nil {
 		return nil
 	}

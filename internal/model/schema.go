@@ -11,6 +11,7 @@ import (
 	"ax/dsl/value"
 	"ax/engine/failure"
 	"ax/internal/llm"
+	"ax/internal/schemas"
 )
 
 // replySchema is the JSON Schema that a reply must match.
@@ -22,19 +23,9 @@ type replySchema struct {
 
 func compileSchema(source value.Map) (*replySchema, error) {
 	s := &replySchema{source: source, text: llm.JSON(source)}
-	var parsed jsonschema.Schema
 	err := checkSchema(source)
 	if err == nil {
-		err = json.Unmarshal([]byte(s.text), &parsed)
-	}
-	if err == nil {
-		// The library refuses drafts that it does not know, though what replies need is alike in all.
-		if !strings.Contains(parsed.Schema, "draft-0") {
-			parsed.Schema = ""
-		} else {
-			parsed.Schema = "http://json-schema.org/draft-07/schema#"
-		}
-		s.validator, err = parsed.Resolve(nil) // with no loader, it fetches nothing
+		s.validator, err = schemas.Compile([]byte(s.text))
 	}
 	if err != nil {
 		return nil, failure.New(failure.Input, "schema is not a usable JSON Schema: %v", err)

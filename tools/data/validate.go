@@ -12,6 +12,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"ax/dsl/value"
+	"ax/internal/schemas"
 	"ax/internal/table"
 	"ax/tools"
 )
@@ -55,8 +56,10 @@ func validate(ctx context.Context, call *tools.Call, args validateArgs) (*valida
 		err = result.checkEach(ctx, schema, rows, "row", false)
 	} else if fault := schema.Validate(untyped(tree)); fault != nil {
 		if isList && root.Items != nil && root.PrefixItems == nil && strings.Contains(fault.Error(), "validating /items") {
-			items, _ := (&jsonschema.Schema{Schema: root.Schema, Items: root.Items, Defs: root.Defs, Definitions: root.Definitions}).Resolve(nil)
-			err = result.checkEach(ctx, items, rows, "item", true)
+			// An item may refer to a part of the schema that is left out here. The first fault is then all that is told.
+			if items, unresolved := (&jsonschema.Schema{Schema: root.Schema, Items: root.Items, Defs: root.Defs, Definitions: root.Definitions}).Resolve(nil); unresolved == nil {
+				err = result.checkEach(ctx, items, rows, "item", true)
+			}
 		}
 		if result.Count == 0 {
 			result.add("", fault)
@@ -72,20 +75,11 @@ func validate(ctx context.Context, call *tools.Call, args validateArgs) (*valida
 }
 
 func resolveSchema(written any) (*jsonschema.Resolved, error) {
-	var schema jsonschema.Schema
-	if err := json.Unmarshal(appendJSON(nil, written), &schema); err != nil {
-		return nil, err
-	}
-	if m, _ := written.(value.Map); m.Len() > 0 && len(schema.Extra) == m.Len() {
+	resolved, err := schemas.Compile(appendJSON(nil, written))
+	if m, _ := written.(value.Map); err == nil && m.Len() > 0 && len(resolved.Schema().Extra) == m.Len() {
 		return nil, fmt.Errorf("it has no keyword, so anything would pass: write it like {type: object, required: [%s]}", m.Keys()[0])
 	}
-	// The library knows two drafts, each by one spelling.
-	if old := strings.Contains(schema.Schema, "draft-0"); old {
-		schema.Schema = "http://json-schema.org/draft-07/schema#"
-	} else {
-		schema.Schema = ""
-	}
-	return schema.Resolve(nil) // with no loader, it fetches nothing
+	return resolved, err
 }
 
 // subject is the document, or a table's rows without their empty cells, so that required finds those.
