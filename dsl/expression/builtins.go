@@ -164,12 +164,11 @@ func (c *checker) builtin(slot *ast.Node, node *ast.BuiltinNode) *value.Type {
 
 // guardSize weighs what a function piles up: expr-lang counts elements, but not what is in them.
 func guardSize(node *ast.BuiltinNode) {
-	if node.Name == "flatten" || node.Name == "uniq" {
-		call(&node.Arguments[0], "sized", node.Arguments[0])
-	}
-	for _, argument := range node.Arguments {
+	for i, argument := range node.Arguments {
 		switch each, isPredicate := argument.(*ast.PredicateNode); {
-		case isPredicate && node.Name == "map":
+		case slices.Contains([]string{"flatten", "uniq", "max", "min", "median"}, node.Name):
+			call(&node.Arguments[i], "sized", argument)
+		case isPredicate && (node.Name == "map" || node.Name == "sortBy" || node.Name == "groupBy"):
 			call(&each.Node, "mapped", envNode(), each.Node)
 		case isPredicate && node.Name == "reduce":
 			call(&each.Node, "sized", each.Node)
@@ -183,11 +182,13 @@ func replaceBuiltin(slot *ast.Node, node *ast.BuiltinNode) {
 		call(slot, name, envNode())
 	case name == "get":
 		call(slot, "field", args[0], args[1], constant(&site{base: "the first argument of get", lenient: true}))
+	case (name == "split" || name == "splitAfter") && len(args) == 2: // expr-lang counts the parts only once it has made them
+		call(slot, "split", constant(name), args[0], args[1])
 	case name == "groupBy":
 		call(slot, "value", node)
 	case name == "sum" && len(args) == 2:
 		call(slot, name, &ast.BuiltinNode{Name: "map", Arguments: args})
-	case name == "date" && len(args) > 1, name == "map":
+	case name == "date" && len(args) > 1, name == "map", name == "split":
 	case compilerConfig().Functions["$"+name] != nil:
 		call(slot, name, args...)
 	}

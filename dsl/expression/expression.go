@@ -132,7 +132,7 @@ func isPath(node ast.Node) bool {
 type evaluation struct {
 	Env
 	machine vm.VM
-	mapped  value.Scale // of all that map has made
+	mapped  value.Scale // of all that map and the like have made
 }
 
 var evaluations = sync.Pool{New: func() any { return &evaluation{machine: vm.VM{MemoryBudget: maxElements}} }}

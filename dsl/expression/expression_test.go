@@ -73,6 +73,9 @@ var cases = [][2]string{
 	{`reduce(1..2000, [#acc], 0)`, `error: the value would pass the limit of 1000 levels`},
 	{`let s = repeat("x", 1000000); map(1..2000, s)`, `error: the value would pass the limit of 1 GB`},
 	{`join(1..1000, repeat("x", 1000000))`, `error: the text would pass the limit`},
+	{`let s = repeat("x", 1000000); sortBy(1..2000, s)`, `error: the value would pass the limit of 1 GB`},
+	{`split(join(1..22, repeat("x", 1000000)), "")`, `error: the list would pass the limit`},
+	{`[split("a,b,c", ",", 2), splitAfter("a,b", ",")]`, `[["a","b,c"],["a,","b"]]`},
 	{`x.Len()`, `error: any value has no method`},
 	{`x.b = 1`, `error: compare with ==`},
 

@@ -40,15 +40,15 @@ var compilerConfig = sync.OnceValue(func() *conf.Config {
 		"!=": func(a ...any) (any, error) { same, err := equal(a[0], a[1]); return !same, err },
 		"in": func(a ...any) (any, error) { return contains(a[0], a[1]) },
 
-		"len": length, "sum": sum, "round": round, "join": join, "uniq": uniq, "type": infallible(typeName),
+		"len": length, "sum": sum, "round": round, "join": join, "split": split, "uniq": uniq, "type": infallible(typeName),
 		"**": infallible(power), "mean": mean, "floor": toWhole("floor", math.Floor), "ceil": toWhole("ceil", math.Ceil),
 		commasFunction: commas, "merge": merge, "fromPairs": fromPairs,
 		"keys":    ofMap("keys", func(name string, _ any) any { return name }),
 		"values":  ofMap("values", func(_ string, v any) any { return v }),
 		"toPairs": ofMap("toPairs", func(name string, v any) any { return []any{name, v} }),
 
-		"string":      func(a ...any) (any, error) { return value.Text(a[0]) },
-		"toJSON":      func(a ...any) (any, error) { data, err := value.AppendJSON(nil, a[0]); return string(data), err },
+		"string":      func(a ...any) (any, error) { return withinMaxText(value.Text(a[0])) },
+		"toJSON":      toJSON,
 		"fromJSON":    fromJSON,
 		"duration":    func(a ...any) (any, error) { return value.ParseDuration(a[0].(string)) },
 		"date":        func(a ...any) (any, error) { return value.DateType.Coerce(a[0]) },
@@ -276,6 +276,28 @@ func join(args ...any) (any, error) {
 		}
 	}
 	return strings.Join(texts, separator), nil
+}
+
+func split(args ...any) (any, error) {
+	text, separator := args[1].(string), args[2].(string)
+	if len(text) >= maxElements && strings.Count(text, separator) >= maxElements {
+		return nil, errListTooLong
+	} else if args[0] == "splitAfter" {
+		return strings.SplitAfter(text, separator), nil
+	}
+	return strings.Split(text, separator), nil
+}
+
+func withinMaxText(text string, err error) (any, error) {
+	if len(text) > MaxText {
+		return nil, ErrTextTooLong
+	}
+	return text, err
+}
+
+func toJSON(args ...any) (any, error) {
+	data, err := value.AppendJSON(nil, args[0])
+	return withinMaxText(string(data), err)
 }
 
 func uniq(args ...any) (any, error) {

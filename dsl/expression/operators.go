@@ -225,10 +225,12 @@ func contains(needle, haystack any) (any, error) {
 	return nil, fmt.Errorf("in needs a list or a map, not %s", value.Describe(haystack))
 }
 
+var errListTooLong = fmt.Errorf("the list would pass the limit of %d elements", maxElements)
+
 // normalize turns what expr-lang's own functions return, such as a []string, into a value.
 func normalize(v any) (any, error) {
 	if room := maxElements; !fits(v, &room) {
-		return nil, fmt.Errorf("the list would pass the limit of %d elements", maxElements)
+		return nil, errListTooLong
 	}
 	return normalCopy(v)
 }

@@ -10,6 +10,8 @@ package script
 import (
 	"cmp"
 	"errors"
+	"io"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,7 +43,7 @@ func Check(parts []string) []Fault {
 // Parse returns either the script or its faults.
 func Parse(parts []string) (*Script, []Fault) {
 	source := mark(parts)
-	file, err := syntax.NewParser().Parse(strings.NewReader(source.text), "")
+	file, err := syntax.NewParser().Parse(shallow{strings.NewReader(source.text)}, "")
 	if err != nil {
 		return nil, []Fault{source.syntaxFault(err)}
 	}
@@ -57,6 +59,19 @@ func Parse(parts []string) (*Script, []Fault) {
 		return nil, faults
 	}
 	return &Script{File: file, holes: holes}, nil
+}
+
+// mostFrames is thousands of levels of brackets, and far from the end of the stack, which would end the process.
+const mostFrames = 50_000
+
+// shallow stops the parser, which has no limit of its own, when it comes for more text from too deep.
+type shallow struct{ io.Reader }
+
+func (s shallow) Read(p []byte) (int, error) {
+	if runtime.Callers(mostFrames, make([]uintptr, 1)) > 0 {
+		return 0, errors.New("it nests thousands of levels deep")
+	}
+	return s.Reader.Read(p)
 }
 
 // source is a script's text with each hole written as marker, number, marker.

@@ -85,3 +85,11 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestEndlessNestingIsRefused(t *testing.T) {
+	for _, opening := range []string{"$(", "( ", "{ ", "${a:-", "if "} {
+		if _, faults := script.Parse([]string{strings.Repeat(opening, 1_000_000)}); len(faults) != 1 || !strings.Contains(faults[0].Message, "levels deep") {
+			t.Errorf("%s: %.200v", opening, faults)
+		}
+	}
+}

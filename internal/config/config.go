@@ -4,6 +4,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -65,11 +66,18 @@ func Load(path string) (Config, error) {
 }
 
 func read(path string) (string, error) {
-	data, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	} else if err != nil {
 		return "", err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, source.MaxSize+1))
+	if err != nil {
+		return "", err
+	} else if len(data) > source.MaxSize {
+		return "", fmt.Errorf("%s is larger than the limit of %d MB", path, source.MaxSize>>20)
 	}
 	return decodeText(path, data)
 }

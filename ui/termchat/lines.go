@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -94,7 +95,9 @@ func (s *plainSession) converse(ctx context.Context) (*chat.Chat, error) {
 		}
 		if at := slices.IndexFunc(s.queue, s.fits); at >= 0 && !isWorking {
 			line := s.queue[at]
-			if s.queue = slices.Delete(s.queue, at, at+1); line.err != nil {
+			if s.queue = slices.Delete(s.queue, at, at+1); errors.Is(line.err, bufio.ErrTooLong) {
+				return nil, fmt.Errorf("a line of the input is over the limit of %d MB", longestPlainLine>>20)
+			} else if line.err != nil {
 				return nil, fmt.Errorf("a line of the input: %w", line.err)
 			} else if status == chat.Idle && strings.TrimSpace(line.text) == "" {
 				continue
