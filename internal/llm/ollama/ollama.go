@@ -63,16 +63,18 @@ func (p *Provider) Chat(ctx context.Context, request *llm.Request, show func(llm
 	server := p.server.Patient(request)
 	draft := llm.NewDraft(request, show)
 	var reason llm.Finish
+	started := false
 	err := server.Stream(ctx, "api/chat", format.Body(p.fields(request), request), draft, func(line []byte) (bool, error) {
 		var c chunk
 		switch err := llm.Unmarshal(line, &c); {
-		case err != nil && line[0] != '{':
+		case err != nil && line[0] != '{' && !started:
 			return false, server.Foreign(line)
 		case err != nil:
 			return false, server.CutShort()
 		case c.Error != nil:
 			return false, server.Refusal(http.StatusOK, line)
 		}
+		started = true
 		draft.AddThinking("thinking", c.Message.Thinking)
 		draft.AddText(c.Message.Content)
 		for _, call := range c.Message.ToolCalls {
