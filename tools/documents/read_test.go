@@ -230,6 +230,11 @@ func TestSearchGivesPlaces(t *testing.T) {
 	equal(t, []any{len(result.Get("hits").([]any)), result.Get("count"), result.Get("paths")}, "[1 4 [b/a.docx c.pdf d.xlsx e.txt]]")
 }
 
+func TestSearchReadsTextFilesAndNamesWhatItPassesOver(t *testing.T) {
+	result := newDesk(t, "a.LOG", "a timeout", "b.json", `{"error": "timeout"}`, "c.py", "timeout = 1").call("document_search", `"query": "timeout"`)
+	equal(t, []any{result.Get("paths"), result.Get("unread")}, "[[a.LOG b.json] [files that are not documents (.py): grep searches any text]]")
+}
+
 func TestDiffNamesEachChange(t *testing.T) {
 	d := newDesk(t, "a.docx", docx(para("Terms")+para("Pay within 30 days")+para("End")+para("Gone")), "b.docx", docx(para("Ter", "ms")+para("Quite new")+para("Pay within 45 days")+para("End")))
 	equal(t, asJSON(d.call("document_diff", `"old": "a.docx", "new": "b.docx"`).Get("changes")), `[{"change":"added","where":"paragraph 2","old":"","new":"Quite new"},`+

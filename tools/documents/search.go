@@ -1,6 +1,7 @@
 package documents
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -86,8 +87,9 @@ func searchDocuments(ctx context.Context, call *tools.Call, args searchArgs) (*s
 // documentsIn lists the documents under a folder, in order. It follows no links, and enters no hidden folder.
 func documentsIn(ctx context.Context, call *tools.Call, root string, unread *[]string) ([]string, error) {
 	// The old formats are listed so that the result says that they were not searched.
-	extensions := strings.Fields(".docx .docm .dotx .xlsx .xlsm .pptx .pptm .pdf .hwpx .html .htm .md .markdown .txt .csv .tsv .doc .xls .ppt .hwp .rtf .odt .ods .odp .xlsb")
-	var paths []string
+	extensions := strings.Fields(".docx .docm .dotx .xlsx .xlsm .pptx .pptm .pdf .hwpx .html .htm .md .markdown .txt .csv .tsv .doc .xls .ppt .hwp .rtf .odt .ods .odp .xlsb" +
+		" .log .out .json .jsonl .ndjson .xml .yaml .yml .toml .ini .cfg .conf .properties .sql .text .rst .tex .srt .vtt .eml .ics .vcf .xhtml")
+	var paths, otherKinds []string
 	for folders := []string{root}; len(folders) > 0 && ctx.Err() == nil; folders = folders[1:] {
 		folder, err := call.ReadDir(folders[0])
 		if err != nil {
@@ -102,11 +104,18 @@ func documentsIn(ctx context.Context, call *tools.Call, root string, unread *[]s
 				folders = append(folders, filepath.Join(folders[0], name))
 			case slices.Contains(extensions, strings.ToLower(filepath.Ext(name))):
 				paths = append(paths, filepath.Join(folders[0], name))
+			default:
+				if kind := cmp.Or(strings.ToLower(filepath.Ext(name)), "no extension"); !slices.Contains(otherKinds, kind) && len(otherKinds) < mostUnread {
+					otherKinds = append(otherKinds, kind)
+				}
 			}
 		}
 		if len(paths)+len(folders) > mostSearched {
 			return nil, failure.New(failure.Limit, "%s holds more than %d documents: search a part of it", call.Rel(root), mostSearched)
 		}
+	}
+	if len(otherKinds) > 0 {
+		*unread = append(*unread, "files that are not documents ("+strings.Join(otherKinds, ", ")+"): grep searches any text")
 	}
 	slices.Sort(paths)
 	return paths, nil
