@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -76,13 +77,33 @@ func (c *cli) settings() (value.Map, error) {
 
 func hideKeys(settings value.Map) value.Map {
 	for name, v := range settings.All() {
-		if inner, isMap := v.(value.Map); name == "api_key" || name == "password" || name == "env" || name == "headers" {
+		if name == "api_key" || name == "password" || name == "env" || name == "headers" {
 			settings = settings.With(name, "***")
-		} else if isMap {
-			settings = settings.With(name, hideKeys(inner))
+		} else {
+			settings = settings.With(name, hideInURLs(v))
 		}
 	}
 	return settings
+}
+
+// hideInURLs hides what stands before an address's host, and the values of its query, where keys go too.
+func hideInURLs(v any) any {
+	switch v := v.(type) {
+	case string:
+		if strings.Contains(v, "://") {
+			v = regexp.MustCompile(`://\S*@`).ReplaceAllString(v, "://***@")
+			return regexp.MustCompile(`([?&][^\s=&]+=)[^\s&{][^\s&]*`).ReplaceAllString(v, "$1***")
+		}
+	case value.Map:
+		return hideKeys(v)
+	case []any:
+		hidden := make([]any, len(v))
+		for i, item := range v {
+			hidden[i] = hideInURLs(item)
+		}
+		return hidden
+	}
+	return v
 }
 
 func writeSettings(out io.Writer, margin string, settings value.Map) {
