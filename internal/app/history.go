@@ -102,7 +102,10 @@ func summarize(records []journal.Record, held bool) (Detail, error) {
 	if !result.Waits.Paused {
 		run.Wake = result.Waits.Until
 	}
-	run.Note = value.Shorten(run.Note, 200)
+	if h.Name == "do" {
+		run.Task = value.Shorten(strings.Join(strings.Fields(value.Field[string](h.Inputs, "task")), " "), 80)
+	}
+	run.Note, run.NeedsPerson = value.Shorten(run.Note, 200), len(result.Waits.Questions)+len(result.Waits.Doubts) > 0
 	return Detail{Run: run, Inputs: h.Inputs, Result: result}, err
 }
 

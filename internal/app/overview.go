@@ -100,18 +100,12 @@ func (a *App) Unfinished() ([]store.Run, error) {
 	return append(running, waiting...), err
 }
 
-// NeedsPerson reports whether an unfinished run has a question open, or a step in doubt.
-func NeedsPerson(run store.Run) bool {
-	_, err := time.Parse("until 2006-01-02 15:04", run.Note)
-	return run.Note != "" && run.Note != "paused" && err != nil
-}
-
 // Awaiting lists the runs that need a person, parked or not.
 func (a *App) Awaiting() ([]Overview, error) {
 	unfinished, err := a.Unfinished()
 	awaiting := []Overview{}
 	for _, run := range unfinished {
-		if !NeedsPerson(run) {
+		if !run.NeedsPerson {
 			continue
 		}
 		// One damaged run must not hide the others.

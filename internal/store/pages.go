@@ -16,7 +16,7 @@ type PageFilter struct {
 
 // Page returns summaries, newest first. A late page costs no more than the first.
 func (s *Store) Page(filter PageFilter) ([]Run, error) {
-	query, args := "SELECT id, playbook, workspace, status, started, elapsed, note FROM runs WHERE true", []any{}
+	query, args := selectRuns+" WHERE true", []any{}
 	if filter.Status != "" {
 		query, args = query+" AND status = ?", append(args, filter.Status)
 	}
@@ -24,17 +24,12 @@ func (s *Store) Page(filter PageFilter) ([]Run, error) {
 		query, args = query+" AND playbook = ?", append(args, filter.Playbook)
 	}
 	if filter.Words != "" {
-		query, args = query+" AND instr(lower(playbook || ' ' || id), lower(?)) > 0", append(args, filter.Words)
+		query, args = query+" AND instr(lower(playbook || ' ' || id || ' ' || task), lower(?)) > 0", append(args, filter.Words)
 	}
 	if filter.After != "" {
 		query, args = query+" AND (started, id) < (SELECT started, id FROM runs WHERE id = ?)", append(args, filter.After)
 	}
-	return collect(s.db, func(rows *sql.Rows, r *Run) error {
-		var started int64
-		err := rows.Scan(&r.ID, &r.Playbook, &r.Workspace, &r.Status, &started, &r.Elapsed, &r.Note)
-		r.Started = time.Unix(0, started)
-		return err
-	}, query+" ORDER BY started DESC, id DESC LIMIT ?", append(args, filter.Limit)...)
+	return collect(s.db, scanRun, query+" ORDER BY started DESC, id DESC LIMIT ?", append(args, filter.Limit)...)
 }
 
 // RunCount is how many runs of a playbook, started on one day, stand at a status.

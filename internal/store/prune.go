@@ -7,7 +7,7 @@ import (
 
 // Run returns the summary of one run, or nil.
 func (s *Store) Run(id string) (*Run, error) {
-	runs, err := collect(s.db, scanRun, "SELECT id, playbook, workspace, status, started, elapsed, note FROM runs WHERE id = ?", id)
+	runs, err := collect(s.db, scanRun, selectRuns+" WHERE id = ?", id)
 	if len(runs) == 0 {
 		return nil, err
 	}

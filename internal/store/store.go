@@ -37,6 +37,7 @@ var migrations = []string{`
 	) WITHOUT ROWID;`,
 	launcherTables,
 	scheduleTables,
+	taskColumns,
 }
 
 // Store is the database. It is safe for concurrent use, by several processes too.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -31,7 +32,7 @@ func (c *cli) runs() *cobra.Command {
 			return c.print(runs, func(out io.Writer, style term.Style) {
 				rows := [][]string{{"RUN", "STATUS", "PLAYBOOK", "STARTED", "TOOK", ""}}
 				for _, r := range runs {
-					rows = append(rows, []string{r.ID, r.Status, r.Playbook, r.Started.Format("2006-01-02 15:04"), term.Duration(r.Elapsed), r.Note})
+					rows = append(rows, []string{r.ID, r.Status, r.Playbook, r.Started.Format("2006-01-02 15:04"), term.Duration(r.Elapsed), cmp.Or(r.Note, r.Task)})
 				}
 				style.Table(out, rows)
 			})

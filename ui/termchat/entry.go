@@ -41,7 +41,7 @@ func (p painter) entry(e chat.Entry) []string {
 		if p.whole {
 			thought = strings.TrimSpace(clean(e.Text))
 		}
-		return hang(p.paint(grey, "∴ "), inner.folded(inner.wrap(p.paint(grey, thought)), foldedThinking))
+		return hang(p.paint(grey, "∴ "), inner.folded(inner.wrap(p.paint(grey, byline(e)+thought)), foldedThinking))
 	case chat.Call, chat.Step:
 		return append([]string{p.action(e, p.verdict(e.Status))}, p.results(e)...)
 	case chat.Plan:
@@ -84,6 +84,13 @@ func (p painter) verdict(status string) string {
 	return p.paint(grey, "-")
 }
 
+func byline(e chat.Entry) string {
+	if e.By == "" {
+		return ""
+	}
+	return oneLine(e.By) + ": "
+}
+
 // action is the one line of a call or a step.
 func (p painter) action(e chat.Entry, mark string) string {
 	figures := ""
@@ -93,7 +100,7 @@ func (p painter) action(e chat.Entry, mark string) string {
 	if e.Elapsed >= time.Second {
 		figures += "  " + term.Duration(e.Elapsed)
 	}
-	line := strings.TrimRight(mark+" "+p.paint(term.Bold, oneLine(e.Title))+"  "+oneLine(e.Detail), " ")
+	line := strings.TrimRight(mark+" "+p.paint(grey, byline(e))+p.paint(term.Bold, oneLine(e.Title))+"  "+oneLine(e.Detail), " ")
 	if !p.whole {
 		line = p.narrower(len(figures)).fit(line)
 	}

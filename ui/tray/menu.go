@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"ax/dsl/value"
-	"ax/internal/app"
 	"ax/internal/launcher/finder"
 	"ax/internal/store"
 	"ax/ui/launcher/words"
@@ -115,7 +114,7 @@ func (s State) part(name string, desk Desk) []Item {
 
 func (s State) splitRuns() (needing, others []store.Run) {
 	for _, run := range s.Runs {
-		if app.NeedsPerson(run) {
+		if run.NeedsPerson {
 			needing = append(needing, run)
 		} else {
 			others = append(others, run)
@@ -127,9 +126,9 @@ func (s State) splitRuns() (needing, others []store.Run) {
 func (s State) runItems(desk Desk) (items []Item) {
 	runs := slices.Concat(s.splitRuns())
 	for _, run := range runs[:min(len(runs), mostRuns)] {
-		label := s.Words.Status(run.Status) + ": " + run.Playbook
-		if app.NeedsPerson(run) {
-			label = fmt.Sprintf("%s: %s — %s", s.Words.Status("waiting"), run.Playbook, run.Note)
+		label := s.Words.Status(run.Status) + ": " + run.Title()
+		if run.NeedsPerson {
+			label = fmt.Sprintf("%s: %s — %s", s.Words.Status("waiting"), run.Title(), run.Note)
 		}
 		items = append(items, Item{Label: fitted(label), Do: func() { desk.ShowRun(run.ID) }})
 	}

@@ -42,7 +42,7 @@ func TestTheUsualMenu(t *testing.T) {
 	d := new(desk)
 	menu := tray.Build(tray.State{
 		Layout: config.Tray{}.WithDefaults().Menu, Hotkey: "Alt+Space", Schedules: 2, Paused: 1,
-		Runs:       []store.Run{{ID: "1", Status: "running", Playbook: "backup"}, {ID: "2", Status: "waiting", Playbook: "mail", Note: "Send\nit?\x00"}},
+		Runs:       []store.Run{{ID: "1", Status: "running", Playbook: "backup"}, {ID: "2", Status: "waiting", Playbook: "mail", NeedsPerson: true, Note: "Send\nit?\x00"}},
 		Favourites: []finder.Item{{Kind: finder.File, Title: "a.txt"}, {Kind: finder.Playbook, Title: "weekly", Target: "weekly"}},
 	}, d)
 	want := `Open the launcher (Alt+Space) > launcher

@@ -11,7 +11,6 @@ import (
 
 	"ax/dsl/value"
 	"ax/engine"
-	"ax/internal/app"
 	"ax/internal/app/chat"
 	"ax/internal/app/follow"
 	"ax/internal/store"
@@ -177,7 +176,7 @@ func (s *site) lookAtHistory(changes int) (now activity) {
 	fmt.Fprintln(stamp, changes, newest)
 	for _, run := range unfinished {
 		fmt.Fprintln(stamp, run)
-		isRunning, asks := run.Status == string(engine.Running), app.NeedsPerson(run)
+		isRunning, asks := run.Status == string(engine.Running), run.NeedsPerson
 		if asks {
 			now.Inbox++
 		} else if isRunning {

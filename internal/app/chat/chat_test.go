@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"ax/engine/event"
 	"ax/internal/app"
 	"ax/internal/app/chat"
 	"ax/internal/llm/llmtest"
@@ -169,4 +170,59 @@ func TestAMentionedFileGoesWithTheMessage(t *testing.T) {
 	if heard := d.heard()[0]; !strings.Contains(heard, "the code is 42") || !strings.Contains(heard, "메모.txt를 읽고 kim@example.com") || strings.Contains(heard, "@메모") {
 		t.Errorf("the model heard %q", heard)
 	}
+}
+
+func TestASecondWindowKeepsWhatItSetsAndSeesAPause(t *testing.T) {
+	first := newDesk(t, writer)
+	first.until("hello", chat.Idle)
+	second := *first
+	var err error
+	second.Chat, err = chat.Open(first.App, "last")
+	first.must(err)
+	first.until("/permissions bypass", chat.Idle)
+	second.until("/permissions default", chat.Idle)
+	first.must(first.SetTab("cowork"))
+	second.until("write", chat.Asking)
+	second.expect([]string{second.State().Tab}, "cowork")
+	second.Pause()
+	second.await(chat.Paused)
+	first.until("", chat.Asking)
+	first.until("yes", chat.Idle)
+	first.expect(first.texts(chat.Said), "hello", "/permissions bypass", "/permissions default", "write")
+}
+
+func TestTheMeterAndTheHistoryShowARunUnderWay(t *testing.T) {
+	d := newDesk(t, writer)
+	d.until("write", chat.Asking)
+	if talk := d.State().Talk; talk.Tokens == 0 || talk.Spent == 0 {
+		t.Errorf("the meter says %+v", talk)
+	}
+	waiting, err := d.App.Awaiting()
+	if d.must(err); len(waiting) != 1 || waiting[0].Title() != "write" {
+		t.Errorf("the inbox has %+v", waiting)
+	}
+	d.until("yes", chat.Idle)
+}
+
+func TestAReviewersWorkIsMarkedAsItsOwn(t *testing.T) {
+	var transcript chat.Transcript
+	for _, key := range []string{"task/observe#1[0]", "task/observe#2[0]!request!again", "task/check#2/review/observe#1[0]", "task/observe#3[0]!request/observe#1[0]"} {
+		transcript.Add("run", event.Event{Kind: event.ToolCall, Key: key})
+	}
+	for i, by := range []string{"", "", "reviewer", "helper"} {
+		if got := transcript.Entries[i].By; got != by {
+			t.Errorf("call %d is by %q, and not %q", i, got, by)
+		}
+	}
+}
+
+func TestAPauseDoesNotOutliveItsSession(t *testing.T) {
+	d := newDesk(t, writer)
+	d.until("write", chat.Asking)
+	for range 5 {
+		d.Pause()
+		d.Wait(t.Context())
+		d.until("", chat.Asking)
+	}
+	d.until("yes", chat.Idle)
 }

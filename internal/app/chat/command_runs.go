@@ -31,9 +31,9 @@ func (c *Chat) findRun(name string) (string, error) {
 func runTable(runs []store.Run, empty string) string {
 	var rows [][]any
 	for _, run := range runs {
-		rows = append(rows, []any{run.ID, run.Playbook, run.Status, run.Note})
+		rows = append(rows, []any{run.ID, run.Title(), run.Status, run.Note})
 	}
-	return table([]string{"Run", "Playbook", "Status", "Note"}, rows, empty)
+	return table([]string{"Run", "What", "Status", "Note"}, rows, empty)
 }
 
 func (c *Chat) runs(_ context.Context, status string) (_ string, err error) {

@@ -59,10 +59,12 @@ func (c *Chat) choose(what, given string, choices []string, setting func(*State)
 // SetTab moves the conversation to another tab, from the next message on.
 func (c *Chat) SetTab(tab string) error {
 	tab, err := oneOf("tab", tab, Tabs)
-	if err == nil {
-		c.change(func() { c.state.Tab = tab })
+	if err != nil {
+		return err
 	}
-	return err
+	c.catchUp()
+	c.change(func() { c.state.Tab = tab })
+	return c.keep()
 }
 
 func (c *Chat) tab(_ context.Context, tab string) (string, error) {

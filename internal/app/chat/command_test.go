@@ -116,7 +116,7 @@ var sittings = map[string][]exercise{
 		does("/theme Nord", "signal theme: nord"), does("/tools pivot", `data_pivot \| data`), does("/secrets", "There are none"), does("/doctor", `✓ \*\*model`),
 		does("write a memo", "memo.txt"), does("/status", `accept-edits.*\d+ of 32768`), does("/copy code", "signal copy: the block\n"),
 		does("/changes", `memo.txt.*\+Lunch`), does("/show", "file_write"), does("/audit", `allowed \| file_write`), does("/stats", `ollama/scripted \| 2`),
-		does("/runs succeeded", `\| do \| succeeded`), does("/tasks", "No run is at work"), does("/feedback be brief", "Kept as note 1"),
+		does("/runs succeeded", `\| write a memo \| succeeded`), does("/tasks", "No run is at work"), does("/feedback be brief", "Kept as note 1"),
 		does("/save lunch memo", "name: lunch-memo.*`/lunch-memo` plays it"), does("/undo", "Removed.*memo.txt"), does("/undo", "nothing to undo"),
 		does("/lunch-memo", "file_write"), does("/read memo.txt", "Lunch is at noon"),
 		does("/schedule 매주 금요일 5시에", `Fri .* 17:00.*lunch-memo \| 0 17 \* \* FRI`, "yes"), does(`/schedule hello "5 4 * * *" name=you`, `hello \| 5 4`, "yes"),
@@ -259,7 +259,7 @@ func TestAUsersPlaybookIsACommandAndItsArgumentsStayText(t *testing.T) {
 func TestCommandsThatShowWorkDuringARunAndAllDuringAPause(t *testing.T) {
 	d := newDesk(t, writer)
 	d.until("write", chat.Asking)
-	d.sees(`\| do \| running`, "/tasks")
+	d.sees(`\| write \| running`, "/tasks")
 	d.sees("refused: wait for the work", "/calc 1+1")
 	d.must(d.Send("/pause"))
 	d.await(chat.Paused)

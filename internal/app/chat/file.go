@@ -142,13 +142,26 @@ func (c *Chat) acquire() error {
 		return cmp.Or(err, errors.New("this chat is at work in another window"))
 	}
 	c.file.lock = lock
-	if info, err := os.Stat(filepath.Join(c.file.dir, entriesFile)); err != nil || info.Size() == c.file.read {
+	if info, err := os.Stat(filepath.Join(c.file.dir, entriesFile)); errors.Is(err, fs.ErrNotExist) {
+		c.file.read, c.file.revision = 0, 0 // it is new, or another window has deleted it
+		return nil
+	} else if err == nil && info.Size() == c.file.read {
 		return nil
 	}
 	if err := c.load(); err != nil {
 		return errors.Join(err, lock.Close())
 	}
 	return nil
+}
+
+// catchUp takes in what another window has done, so that what comes next is judged by it, and not replaced by it.
+func (c *Chat) catchUp() {
+	c.change(func() {
+		info, err := os.Stat(filepath.Join(c.file.dir, entriesFile))
+		if c.active == nil && err == nil && info.Size() != c.file.read && c.acquire() == nil { // or else storing says why not
+			_ = c.file.lock.Close()
+		}
+	})
 }
 
 // keep stores what a command has changed in passing, unless the chat has never been stored or work under way will do it.

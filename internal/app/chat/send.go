@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"ax/dsl/value"
@@ -23,6 +24,7 @@ type activity struct {
 	done      chan struct{}
 	questions []*question // the open ones, oldest first
 	pausing   bool
+	ordering  sync.Mutex // held while the order to pause is on its way, which must not reach the run's next session
 }
 
 type question struct {
@@ -42,6 +44,7 @@ func (c *Chat) send(line string, mayAnswer bool) error {
 		return app.Invalid(fmt.Errorf("the message is over %d MB: put it in a file, and name that", longestLine>>20))
 	}
 	line = strings.TrimSpace(line)
+	c.catchUp()
 	state := c.State()
 	switch name, rest, isCommand := cutCommand(line); {
 	case isCommand && (state.Status != Asking || !mayAnswer || !c.isPath(line)):
@@ -97,6 +100,8 @@ func (c *Chat) start(said string, work func(context.Context) error) (err error) 
 // finish ends an activity, unless words came too late for its agent: those are the next message.
 func (c *Chat) finish(ctx context.Context, active *activity) (next func(context.Context) error) {
 	c.files.expire()
+	active.ordering.Lock()
+	defer active.ordering.Unlock()
 	c.change(func() {
 		var late []string
 		if c.state.Turn == nil {
@@ -197,7 +202,7 @@ func (c *Chat) prompt(ctx context.Context, asked engine.Question, complaint stri
 		return text, nil
 	case <-ctx.Done(): // cancelled, or answered from elsewhere
 		c.change(func() {
-			if slices.Contains(c.active.questions, q) {
+			if c.active != nil && slices.Contains(c.active.questions, q) {
 				c.transcript.edit(q.entry).Status = Skipped
 				c.withdraw(q)
 			}
@@ -222,12 +227,18 @@ func (c *Chat) Pause() {
 			close(q.answer)
 		}
 		active.questions = nil
-		go func(run string) { _, _ = c.App.Pause(context.Background(), run) }(c.state.Turn.Run) // it may have just ended
+		if active.ordering.TryLock() { // or else the work has ended
+			go func(run string) {
+				defer active.ordering.Unlock()
+				_, _ = c.App.Pause(context.Background(), run) // it may have just ended
+			}(c.state.Turn.Run)
+		}
 	})
 }
 
 // Stop cancels the work under way, or the run that is paused.
 func (c *Chat) Stop() error {
+	c.catchUp()
 	c.mutex.Lock()
 	active, paused := c.active, c.state.Turn
 	c.mutex.Unlock()

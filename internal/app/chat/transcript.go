@@ -48,6 +48,7 @@ type Entry struct {
 	Title    string        `json:"title,omitempty"`
 	Detail   string        `json:"detail,omitempty"`
 	Text     string        `json:"text,omitempty"`
+	By       string        `json:"by,omitempty"` // "reviewer" or "helper", of a Call or Thinking that is not the agent's own
 	Diff     string        `json:"diff,omitempty"`
 	Files    []string      `json:"files,omitempty"`
 	Choices  []string      `json:"choices,omitempty"`
@@ -114,13 +115,28 @@ var asides = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`!request|!finally|!check|/check[#/]|/summarise|^shorten|(^|/)_`)
 })
 
+// author tells from a place in a run who is at work there, if it is not the agent.
+func author(place string) string {
+	switch {
+	case strings.Contains(place, "!check"), strings.Contains(place, "/check#"), strings.Contains(place, "/check/"):
+		return "reviewer"
+	case strings.Contains(place, "!request"), strings.Contains(place, "!finally"):
+		return "helper"
+	}
+	return ""
+}
+
 // Add takes an event of a run.
 func (t *Transcript) Add(run string, e event.Event) {
-	fresh := func(kind Kind, status, title string) Entry {
-		return Entry{Kind: kind, Status: status, Title: title, Run: run, Time: e.Time}
-	}
 	// A call that waited for an approval or a child goes on under a longer key.
 	place := strings.ReplaceAll(e.Key, "!request!again", "")
+	fresh := func(kind Kind, status, title string) Entry {
+		entry := Entry{Kind: kind, Status: status, Title: title, Run: run, Time: e.Time}
+		if kind == Call || kind == Thinking {
+			entry.By = author(place)
+		}
+		return entry
+	}
 	switch e.Kind {
 	case event.Reply, event.Thinking:
 		kind := Reply

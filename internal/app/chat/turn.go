@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"ax/dsl/value"
 	"ax/engine"
@@ -133,9 +134,41 @@ func (c *Chat) abandon(ctx context.Context) error {
 	return c.conclude(app.Report{Run: t.Run, Result: engine.Result{Status: engine.Cancelled}}, nil)
 }
 
+// meter moves the context and cost figures while a run is under way.
+type meter struct {
+	isBehind bool
+	rests    time.Time // until then, as a long journal is slow to read
+}
+
+// measure waits for what comes after a model's turn, as only then is that turn in the journal.
+func (c *Chat) measure(m *meter, t turn, after event.Kind) {
+	began := time.Now()
+	c.mutex.Lock()
+	isDue := m.isBehind && began.After(m.rests)
+	m.isBehind = m.isBehind && !isDue || after == event.ModelTurn
+	c.mutex.Unlock()
+	if !isDue {
+		return
+	}
+	talk, err := c.App.Talk(t.Run, t.Before)
+	c.change(func() {
+		if m.rests = time.Now().Add(20 * time.Since(began)); err != nil {
+			return // the end of the run reports it
+		}
+		now := &c.state.Talk
+		if now.Spent, now.Cost = talk.Spent, talk.Cost; t.Talks {
+			now.Model, now.Tokens, now.Window = talk.Model, talk.Tokens, talk.Window
+		}
+	})
+}
+
 func (c *Chat) audience(t turn) app.Audience {
+	var m meter
 	return app.Audience{
-		Prompt: c.prompt,
+		Prompt: func(ctx context.Context, asked engine.Question, complaint string) (string, error) {
+			c.measure(&m, t, "")
+			return c.prompt(ctx, asked, complaint)
+		},
 		Opened: func(run, playbook string) {
 			c.change(func() {
 				if t.Run == "" {
@@ -156,6 +189,7 @@ func (c *Chat) audience(t turn) app.Audience {
 					c.transcript.Add(t.Run, e)
 				}
 			})
+			c.measure(&m, t, e.Kind)
 		},
 	}
 }

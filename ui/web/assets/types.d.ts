@@ -16,7 +16,7 @@ export interface Preview { path: string; size: number; format: string; url: stri
 
 export interface Entry {
   id: number; kind: string; status?: string; title?: string; detail?: string; text?: string; blocks?: Block[]; diff?: string; files?: string[];
-  choices?: string[]; default?: string; approval?: boolean; done?: number; total?: number; run?: string; time?: string; elapsed?: number;
+  choices?: string[]; default?: string; approval?: boolean; by?: string; done?: number; total?: number; run?: string; time?: string; elapsed?: number;
 }
 export interface ChatState {
   id: string; title: string; workspace: string; updated: string; tab: string; status: string;
@@ -27,7 +27,7 @@ export interface Signal { name: string; text?: string }
 export interface ChatUpdate { state: ChatState; entries: Entry[]; signals?: Signal[] }
 export interface Completion { line: string; label: string; detail?: string }
 
-export interface Run { run: string; status: string; playbook: string; workspace: string; started: string; elapsed: number; note?: string }
+export interface Run { run: string; status: string; playbook: string; workspace: string; started: string; elapsed: number; note?: string; task?: string }
 export interface Question { text: string; detail?: string; type?: string; choices?: string[]; default?: string }
 export interface Doubt { state: string; what: string }
 export interface Overview extends Run {

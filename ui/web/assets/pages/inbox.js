@@ -12,7 +12,7 @@ import { runName } from "../parts/run-actions.js";
 /** @param {Overview} run @param {HTMLElement} card */
 const withOrigin = (run, card) =>
   h("article.request", {},
-    h("a.origin", { href: `#/runs/${run.run}` }, h("b", {}, runName(run.playbook)),
+    h("a.origin", { href: `#/runs/${run.run}` }, h("b", {}, run.task || runName(run.playbook)),
       h("span.detail", {}, `${baseName(run.workspace)} · ${fromNow(run.started)}`), h("span.meta", {}, t("Timeline")), icon("chevron")),
     card);
 

@@ -76,7 +76,7 @@ export function runPage({ root, name, signal }) {
   function showOverview(run, answer) {
     workspace = run.workspace;
     pane.dataset.status = run.status;
-    fill(title, h("span", {}, runName(run.playbook)), statusBadge(run.status));
+    fill(title, h("span", {}, run.task || runName(run.playbook)), statusBadge(run.status));
     refill(actions, actionsOf(run));
     showCards(waits, waitsOf(run));
     fill(ending, endingOf(run, answer, preview));

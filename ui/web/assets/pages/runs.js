@@ -19,7 +19,7 @@ export function runsPage({ root, query, signal }) {
     const nothing = filter.status || filter.q || trail.length
       ? empty("search", t("Nothing matches"), t("Try another status, or fewer letters."))
       : empty("runs", t("No runs yet"), t("Every run shows here, from a chat, a schedule or the command line."), h("a.button.primary", { href: "#/playbooks" }, t("Choose a playbook")));
-    refill(body, runs.length ? runs.map((run) => runRow(run, runName(run.playbook))) : nothing, (next || trail.length > 0) && h("div.pager", {},
+    refill(body, runs.length ? runs.map((run) => runRow(run, run.task || runName(run.playbook))) : nothing, (next || trail.length > 0) && h("div.pager", {},
       button(t("Newer"), () => turn(trail.slice(0, -1)), { disabled: !trail.length, "data-key": "newer" }), h("span.meta", {}, t("Page {0}", trail.length + 1)),
       button(t("Older"), () => turn([...trail, next ?? ""]), { disabled: !next, "data-key": "older" })));
   }));
@@ -32,7 +32,7 @@ export function runsPage({ root, query, signal }) {
     refresh();
   }
   fill(root, h("section.pane", {}, header(t("Runs")),
-    h("div.filters", {}, searchBox(t("Search by playbook or id"), filter.q, (q) => turn([], { q })),
+    h("div.filters", {}, searchBox(t("Search by playbook, message or id"), filter.q, (q) => turn([], { q })),
       segments(t("Status"), { "": t("All"), ...statusNames }, filter.status, (status) => turn([], { status }))),
     body));
   onActivity(refresh, signal);

@@ -18,6 +18,9 @@ import { saveRun, undoRun } from "./run-actions.js";
 
 const verdicts = { passed: t("Passed"), found: t("Found problems"), repaired: t("Repaired") };
 
+/** Marks work that is not the agent's own. @param {Entry} entry */
+const byline = ({ by }) => by && h("span.badge", {}, named({ reviewer: t("Reviewer"), helper: t("Helper") }, by));
+
 /** @param {string | undefined} status @param {string} picture */
 const lead = (status, picture) => h(`span.mark.${status || "done"}`, {}, icon(status === "running" || status === "failed" ? status : status === "skipped" ? "cancelled" : picture));
 
@@ -42,7 +45,7 @@ const fileChips = (files, { preview }) =>
 function work(entry, setting) {
   const { status, title, detail = "", text, diff: change, files, done = 0, total } = entry;
   const line = [
-    lead(status, entry.kind === "call" ? "tool" : "succeeded"), h("b", {}, title), h("span.detail", {}, detail),
+    lead(status, entry.kind === "call" ? "tool" : "succeeded"), byline(entry), h("b", {}, title), h("span.detail", {}, detail),
     !!total && h("span.tally", {}, `${done} / ${total}`), change && diffSize(change),
   ];
   const isLong = detail.length > 70;
@@ -53,7 +56,7 @@ function work(entry, setting) {
 /** @param {Entry} entry @param {Setting} setting */
 function modelCall(entry, setting) {
   const label = entry.kind === "reply" || !entry.text ? entry.title : entry.status === "running" ? t("Thinking") : t("Thought");
-  return step(entry, setting, [lead(entry.status, "spark"), h("b", {}, label), h("span.detail", {}, entry.detail)], entry.text && (() => prose(entry.blocks)));
+  return step(entry, setting, [lead(entry.status, "spark"), byline(entry), h("b", {}, label), h("span.detail", {}, entry.detail)], entry.text && (() => prose(entry.blocks)));
 }
 
 /** @type {Record<string, (entry: Entry, setting: Setting) => HTMLElement>} */
