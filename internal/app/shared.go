@@ -32,7 +32,7 @@ func sharedRun(workspace, id string) string { return sharedFolder(workspace, "ru
 
 func makeSharedFolder(workspace string) error {
 	ignore := sharedFolder(workspace, ".gitignore")
-	if _, err := os.Stat(ignore); err == nil {
+	if info, err := os.Stat(ignore); err == nil && info.Size() > 0 { // a full disk leaves it empty
 		return nil
 	}
 	if err := errors.Join(os.MkdirAll(filepath.Join(workspace, ownFolder), 0o777), os.MkdirAll(sharedFolder(workspace), 0o700)); err != nil {
@@ -141,12 +141,21 @@ func (a *App) LinkRuns(workspace string, queue Queue, name string) error {
 	return a.saveLink(id, link{l.Workspace, queue})
 }
 
+// sharedOptions spells out internal mode, or a worker in external mode would lift it.
+func (s *Session) sharedOptions() Options {
+	options := s.options
+	if s.Internal() {
+		options.Mode = "internal"
+	}
+	return options
+}
+
 // share starts the journal of a run for workers to perform, and performs nothing.
 func (s *Session) share() error {
 	if err := errors.Join(makeSharedFolder(s.header.Workspace), s.create()); err != nil {
 		return err
 	}
-	_ = s.record(journal.Session, opening{Options: s.options}) // a failure sticks
+	_ = s.record(journal.Session, opening{Options: s.sharedOptions()}) // a failure sticks
 	return errors.Join(s.saveSources(), s.recordFunctions(), s.writer.Sync(), s.writer.Close())
 }
 

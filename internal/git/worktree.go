@@ -149,7 +149,10 @@ func ignoreAll(home string) error {
 		return err
 	}
 	_, err = file.WriteString("*\n")
-	return cmp.Or(err, file.Close())
+	if err = cmp.Or(err, file.Close()); err != nil {
+		_ = os.Remove(file.Name()) // an empty one would stay for good
+	}
+	return err
 }
 
 func removeIfEmpty(home string) {
