@@ -10,29 +10,15 @@
 #   AX_E2E_REPO         the model on huggingface.co: a SmolLM2, as the chat templates are for that family
 #   AX_E2E_OLLAMA_PORT, AX_E2E_OPENAI_PORT
 set -euo pipefail
+source "$(dirname "${BASH_SOURCE[0]}")/install.sh"
 
 templates=$(cd "$(dirname "${BASH_SOURCE[0]}")/models" && pwd)
-cache=${AX_E2E_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/ax-e2e}
 repo=${AX_E2E_REPO:-HuggingFaceTB/SmolLM2-1.7B-Instruct}
 ollama_url=http://127.0.0.1:${AX_E2E_OLLAMA_PORT:-21434}
 llama_port=${AX_E2E_OPENAI_PORT:-21435}
 model=$(basename "$repo" | tr '[:upper:]' '[:lower:]')
 
 export OLLAMA_HOST=$ollama_url OLLAMA_MODELS=$cache/models OLLAMA_NO_CLOUD=1
-PATH=$PATH:$cache/ollama/bin:$cache/llama-server/bin
-
-say() { echo "models.sh: $*" >&2; }
-die() { say "$@"; exit 1; }
-
-# need PROGRAM PACKAGE
-need() {
-  command -v "$1" >/dev/null && return
-  command -v micromamba >/dev/null ||
-    die "$1 is missing. Put it on PATH, or install micromamba (https://mamba.readthedocs.io) and this script will fetch it."
-  say "installing $2"
-  rm -rf "${cache:?}/$1"
-  micromamba create --yes --quiet --prefix "$cache/$1" --override-channels --channel conda-forge "$2" >&2
-}
 
 # running PROGRAM: whether the server that this script started is alive. After a restart its id may be another program's.
 running() {
@@ -97,8 +83,8 @@ create() {
 
 start() {
   mkdir -p "$cache"
-  need ollama 'ollama=*=cpu*'
-  need llama-server 'llama.cpp=*=cpu*'
+  conda_install ollama 'ollama=*=cpu*'
+  conda_install llama-server 'llama.cpp=*=cpu*'
   trap stop EXIT
 
   serve "$ollama_url/api/version" ollama serve

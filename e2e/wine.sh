@@ -7,25 +7,12 @@
 # Wine 8 makes no links or junctions, and has no PowerShell, access lists or Git.
 # AX_E2E_CACHE changes where Wine's drive is kept.
 set -euo pipefail
+source "$(dirname "${BASH_SOURCE[0]}")/install.sh"
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-cache=${AX_E2E_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/ax-e2e}/wine
+cache=$cache/wine
 export WINEPREFIX=$cache/prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' LC_ALL=C.UTF-8
 unset DISPLAY WAYLAND_DISPLAY
-
-as_root() {
-  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
-}
-
-install_programs() {
-  local package missing=()
-  for package in wine wine64 binutils-mingw-w64-x86-64 fonts-nanum; do
-    [[ $(dpkg-query --show --showformat '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
-  done
-  ((${#missing[@]} > 0)) || return 0
-  as_root apt-get -qq update
-  as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 install --yes --no-install-recommends "${missing[@]}" >/dev/null
-}
 
 make_drive() {
   local windows=$WINEPREFIX/drive_c/windows
@@ -63,7 +50,7 @@ wine_test() {
     -vet=off -short -timeout 5m -skip 'TestLimits/f.*(cat|wait)' "$@"
 }
 
-install_programs
+apt_install wine wine64 binutils-mingw-w64-x86-64 fonts-nanum
 mkdir -p "$WINEPREFIX"
 trap 'wineserver --kill || true' EXIT
 # Started apart from the tests, as Wine's services would hold their output open.
