@@ -124,6 +124,9 @@ func (o office) attempt(r request) (turns int, isValid bool, fault error) {
 	options := []string{"--model", *model, "--limit", "timeout=" + limit.String()}
 	var stats struct{ Models []struct{ Turns int } }
 	fault = o.call(new(any), append([]string{"new", r.words, "--yes", "-o", file, "--style", *style}, options...)...)
+	if exit, ok := errors.AsType[*exec.ExitError](fault); ok && exit.ExitCode() == 3 { // it had doubts, and the judge is to settle them
+		fault = o.call(new(any), "answer", "last", "yes")
+	}
 	if err := o.call(&stats, "stats"); err != nil {
 		return 0, false, err
 	}

@@ -4,7 +4,7 @@ inputs:
   request: {type: string, description: "What to do, and when"}
   output: {type: path, optional: true, description: The file to save it in; else one among your playbooks}
   style: {enum: [form, yaml], optional: true, description: "form has the model only choose from lists, and yaml has it write the whole playbook; else by its size"}
-  confirmed: {type: bool, default: false, description: Save and schedule it unasked}
+  confirmed: {type: bool, default: false, description: "Save and schedule it unasked, unless it may not be what was asked"}
 states:
   read:
     tool: draft_read
@@ -44,9 +44,9 @@ states:
       request: ${{ inputs.request }}
       name: ${{ states.read.name }}
       tables: ${{ states.tables }}
-  # A small model tries YAML for what the form has no job for. The very smallest cannot.
+  # A small model tries YAML for what the form has no job for, or did not wholly read. The very smallest cannot.
   _write:
-    if: states._form == nil || (states._form.general || states._form.unclear) && states.size?.constrain == false
+    if: states._form == nil || (states._form.general || states._form.unclear || len(states._form.unread) > 0) && states.size?.constrain == false
     playbook: commands/parts/write
     with: *request
     on_error: continue
@@ -59,7 +59,7 @@ states:
     if: states._write == nil && states._form?.unclear == true
     fail: >-
       That schedule needs a stronger model. Say it like "every Monday at 9", "every weekday at 17:30", "on the 1st of every month",
-      "every 15 minutes" or "매주 월요일 9시에"; or leave it out, and give a cron line to /schedule or ax schedule add.
+      "every 15 minutes" or "매주 월요일 9시에", with any other day or time in quotes; or leave it out, and give a cron line to /schedule or ax schedule add.
     with: {kind: input}
 
   review:
@@ -67,6 +67,7 @@ states:
     with:
       request: ${{ inputs.request }}
       draft: "${{ states._write != nil && states._write.error == nil ? states._write.yaml : states._form?.yaml }}"
+      unread: "${{ states._write != nil && states._write.error == nil ? nil : states._form?.unread }}"
   faulty:
     if: len(states.review.findings) > 0
     fail: "Nothing was saved: ${{ join(states.review.findings, '; ') }}"
@@ -80,7 +81,7 @@ states:
       ${{ len(states.review.when) > 0 ? "- " + join(states.review.when, "\n- ") : "- only when you play it" }}
       ${{ len(states.review.warnings) > 0 ? "Look twice:\n- " + join(states.review.warnings, "\n- ") + "\n" : "" }}
   confirm:
-    if: not inputs.confirmed
+    if: not inputs.confirmed || len(states.review.warnings) > 0
     tool: draft_confirm
     with:
       question: 'Save it as ${{ states.read.path }}${{ len(states.review.when) > 0 ? ", and schedule it" : "" }}?'

@@ -21,6 +21,9 @@ type form struct {
 
 	inputs, states, outputs, permissions value.Map
 	text                                 string // an expression for the words that the work gave, if it gave any
+
+	known     []string // patterns of the words that the playbook answers to
+	hasReader bool     // a model is given the whole request at each run
 }
 
 // pick chooses among options, and asks only if there are several.
@@ -148,10 +151,12 @@ func (f *form) deliver(name string) {
 			with = append(with, "body", hole(cmp.Or(f.text, `"Done."`)))
 		}
 		f.call("mail", "email_send", with...)
+		f.knows(mailWords)
 	}
 	if f.says(notifyWords) && f.states.Get("notify") == nil && (f.Cron != "" || !f.says(`알려`)) {
 		f.call("notify", "notify", "title", name, "message", hole(cmp.Or(f.text, `"Done."`)))
 	}
+	f.knows(notifyWords, `\bwhen (?:it is |it's )?(?:done|finished)\b|끝나면`)
 }
 
 func (f *form) yaml(name string) (string, error) {

@@ -2,6 +2,7 @@ package drafting
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -55,6 +56,9 @@ func (f *form) fill(name string) (chosen string) {
 		if f.says(beyondWords) || !j.build(&trial) {
 			continue
 		}
+		if j.words != tableWords { // each stage of that job knows its own
+			trial.knows(j.words)
+		}
 		if trial.deliver(name); trial.questions.Len() == 0 && !trial.covers() {
 			continue
 		}
@@ -95,7 +99,7 @@ func (f *form) fill(name string) (chosen string) {
 func (f *form) covers() bool {
 	used, _ := value.Text(value.MapOf("inputs", f.inputs, "states", f.states))
 	for _, figure := range pattern(`\b`+numberWords).FindAllStringSubmatch(f.words, -1) {
-		if read, _ := value.Text(number(figure[1], figure[2])); !strings.Contains(used, figure[1]) && !strings.Contains(used, read) {
+		if read, _ := value.Text(number(figure[1], figure[2])); !pattern(`\b(?:` + regexp.QuoteMeta(strings.TrimPrefix(figure[1], "-")) + `|` + regexp.QuoteMeta(read) + `)\b`).MatchString(used) {
 			return false
 		}
 	}
@@ -142,13 +146,14 @@ func (f *form) paths() string {
 }
 
 func (f *form) compare() bool {
-	if !f.hasFiles(2) {
+	if f.knows(`\b(?:between|against|what)\b|[점것]|내용|부분`); !f.hasFiles(2) {
 		return false
 	} else if len(f.tables) < 2 {
 		return f.saveRows(f.call("differences", "document_diff", "old", f.source(0), "new", f.source(1))+".changes", "")
 	}
 	with := []any{"before", f.source(0), "after", f.source(1)}
 	if keys := f.mentioned(f.sharedColumns()); len(keys) > 0 {
+		f.knows(`\bby\b|기준`)
 		with = append(with, "key", []any{literal(f.pick("key", "Which column identifies a row?", columnNames(keys)...))})
 	}
 	result := f.call("differences", "table_diff", with...)
@@ -182,6 +187,7 @@ func (f *form) compose() bool {
 		material = `join(map(` + f.call("read", "document_read", "path", hole("item")) + `, .path + "\n" + .text), "\n\n")`
 		f.set("read", "for_each", paths)
 	}
+	f.hasReader = true
 	f.states = f.states.With("write", value.MapOf("llm", "<text>\n"+hole(material)+"\n</text>\n\nThe request, about this text: "+literal(f.Task)+
 		"\nAnswer with only the text that it asks for. Saving and sending are done for you.\n"))
 	return f.saveText("states.write.text")
@@ -191,6 +197,7 @@ func (f *form) transfer(verb string) bool {
 	if f.target.path == "" || len(f.sources) == 0 && f.glob == "" || hasFormat(f.target.path, "zip gz") {
 		return false
 	}
+	f.knows(`\b(?:everything|contents)\b`)
 	with := func(from, to string) []any {
 		if verb == "copy" { // a backup is made again and again
 			return []any{"from", from, "to", to, "overwrite", true}
@@ -215,6 +222,7 @@ func (f *form) zip() bool {
 	if !hasFormat(f.target.path, "zip gz") || len(f.sources) == 0 && f.glob == "" {
 		return false
 	}
+	f.knows(`\b(?:zip|compress|archive|pack|up|back ?up|everything)s?\b|압축|묶|백업`)
 	var paths any
 	if f.glob == "" && len(f.sources) == 1 {
 		paths = []any{f.source(0)}
@@ -233,6 +241,9 @@ func (f *form) unzip() bool {
 	if f.target.path != "" {
 		with = append(with, "to", f.output())
 	}
+	if f.Cron != "" { // or else every run but the first would fail
+		with = append(with, "overwrite", true)
+	}
 	f.outputs = value.MapOf("folder", hole(f.call("unpack", "archive_extract", with...)+".path"))
 	return true
 }
@@ -245,6 +256,7 @@ func (f *form) mergePDFs() bool {
 		narrowed := *f.request
 		narrowed.glob, f.request = "*.pdf", &narrowed
 	}
+	f.knows(`\b(?:one|single)\b|하나`)
 	paths := f.paths()
 	f.save("pdf_pages", "paths", hole("filter("+paths+", # != inputs.output)"), "output", f.output())
 	return format(cmp.Or(f.glob, ".pdf")) == "pdf"
@@ -279,12 +291,14 @@ func (f *form) search() bool {
 	} else if words := pattern(`[\pL\pN_-]{2,}`).FindAllString(f.words, 30); len(words) > 0 {
 		query = f.pick("text", "Which word is to be found in the files?", slices.Compact(slices.Sorted(slices.Values(words)))...)
 	}
+	f.knows(`(?:^|\s)`+regexp.QuoteMeta(query), `\b(?:lines?|text|says?|collect)\b|[줄행]|들어간|모아|된`)
 	text, folder := f.input("text", "string", query), f.folder()
 	documents := f.call("documents", "document_search", "query", text, "path", folder, "limit", mostHits)
 	f.set("documents", "verify", []any{"result.count == len(result.hits)"})
-	others := f.call("other_files", "grep", "pattern", text, "path", folder, "literal", true, "ignore_case", true, "ignored", true, "limit", mostHits)
-	f.set("other_files", "verify", []any{"not result.truncated"})
-	hits := "concat(" + documents + ".hits, filter(" + others + ".matches, .path not in " + documents + ".paths)) | map(({file: .path, text: .text}))"
+	others := f.call("text_files", "grep", "pattern", text, "path", folder, "literal", true, "ignore_case", true, "ignored", true, "limit", mostHits)
+	f.set("text_files", "verify", []any{"not result.truncated"})
+	// grep gives whole lines, and document_search only a part of a long one.
+	hits := "concat(filter(" + documents + ".hits, .path not in map(" + others + ".matches, .path)), " + others + ".matches) | map(({file: .path, text: .text}))"
 	if f.glob != "" {
 		hits += ` | filter(lower(.file) endsWith ".` + format(f.glob) + `")`
 	}
@@ -306,6 +320,7 @@ func (f *form) test() bool {
 	if !f.says(`\btests?\b|테스트`) || !f.hasFiles(0) {
 		return false
 	}
+	f.knows(`\b(?:runs?|test)\b|실행|돌려|돌리`)
 	return f.saveText(f.call("tests", "test_loop") + ".text")
 }
 
@@ -321,7 +336,7 @@ func (f *form) remind() bool {
 	if !f.hasFiles(0) || f.target.path != "" || len(f.urls) > 0 || !f.says(notifyWords) {
 		return false
 	}
-	message := pattern(`^(?:please )?remind me (?:to|that|about|of) (.+?)\.?$|^(.+?)(?:이?라고|하라고) `).FindStringSubmatch(f.Task)
+	message := pattern(`^(?:please )?remind me (?:to|that|about|of) (.+?)\.?$|^(.+?[라다]고) `).FindStringSubmatch(f.Task)
 	switch {
 	case len(f.quotes) == 1:
 		message = f.quotes
@@ -330,6 +345,11 @@ func (f *form) remind() bool {
 	default:
 		message = []string{f.write("message", "What should the reminder say?")}
 	}
-	f.call("notify", "notify", "message", literal(strings.Join(message, "")))
+	text := strings.Join(message, "")
+	f.call("notify", "notify", "message", literal(text))
+	f.knows(`\b(?:about|saying)\b|이?라고|띄워|보내`)
+	for _, word := range pattern(`[\pL\pN]+`).FindAllString(text, -1) {
+		f.knows(spelled(word))
+	}
 	return true
 }

@@ -93,6 +93,7 @@ type formResult struct {
 	Schema  value.Map `json:"schema"`
 	General bool      `json:"general" doc:"The form has no job for it, and leaves it to an agent"`
 	Unclear bool      `json:"unclear" doc:"It has a schedule that the form cannot read, and leaves out"`
+	Unread  []string  `json:"unread" doc:"Words that the form's playbook does nothing about"`
 }
 
 func profiles(r *request, given []value.Map) []profile {
@@ -120,6 +121,9 @@ func (d Desk) form(_ context.Context, call *tools.Call, args formArgs) (*formRes
 	if f.questions.Len() > 0 {
 		result.Prompt, result.Schema = f.prompt(), f.schema()
 		return result, nil
+	}
+	if !result.General {
+		result.Unread = f.unread()
 	}
 	var err error
 	result.YAML, err = f.yaml(args.Name)
@@ -159,14 +163,15 @@ func (d Desk) guide(_ context.Context, call *tools.Call, args guideArgs) (*guide
 }
 
 type reviewArgs struct {
-	Request string `json:"request"`
-	Draft   string `json:"draft" doc:"YAML, or a reply that holds it"`
+	Request string   `json:"request"`
+	Draft   string   `json:"draft" doc:"YAML, or a reply that holds it"`
+	Unread  []string `json:"unread,omitempty" doc:"What draft_form gave with it"`
 }
 
 type reviewResult struct {
 	YAML     string   `json:"yaml"`
 	Findings []string `json:"findings" doc:"Each must be mended"`
-	Warnings []string `json:"warnings" doc:"What the request names and the playbook does not"`
+	Warnings []string `json:"warnings" doc:"Where the playbook may not be what was asked"`
 	Touches  []string `json:"touches"`
 	When     []string `json:"when" doc:"A line for each trigger"`
 }
@@ -219,11 +224,30 @@ func (d Desk) review(_ context.Context, call *tools.Call, args reviewArgs) (*rev
 			result.Warnings = append(result.Warnings, "the request names "+thing+", and the playbook does not")
 		}
 	}
+	if len(args.Unread) > 0 {
+		result.Warnings = append(result.Warnings, "these words were not understood, and the playbook does nothing about them: "+strings.Join(args.Unread, ", "))
+	}
+	if len(book.Triggers) == 0 && (r.Unclear || r.Cron != "" || pattern(someTiming).MatchString(withoutNames(r.Task))) {
+		result.Warnings = append(result.Warnings, "the request speaks of a time, and the playbook has no schedule")
+	} else if len(schedules) > 0 && r.Cron != "" && !sameTimes(schedules[0].Spec, r.Cron) {
+		result.Warnings = append(result.Warnings, "the request's schedule reads as "+r.Cron+", and the playbook has "+schedules[0].Spec)
+	}
 	result.Touches, result.When = touches(d.Registry, book, result.YAML), when(book, time.Now())
 	return result, nil
 }
 
 const mostFindings = 8
+
+// sameTimes reports whether two cron lines agree on the times to come.
+func sameTimes(one, other string) bool {
+	first, firstErr := dsl.ParseSchedule(one)
+	second, secondErr := dsl.ParseSchedule(other)
+	isSame, next := firstErr == nil && secondErr == nil, time.Now()
+	for i := 0; isSame && i < 100; i++ {
+		isSame, next = first.Next(next).Equal(second.Next(next)), first.Next(next)
+	}
+	return isSame
+}
 
 // unshownTools gives the signatures of the tools that the faults name, as the guide may have had only their names.
 func (d Desk) unshownTools(draft, faults string) (signatures []string) {

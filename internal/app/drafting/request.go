@@ -71,6 +71,9 @@ func readRequest(call *tools.Call, text string) *request {
 		p.isMarked = pattern(`\b(?:to|into|as|write|create|make|save)(?: (?:an?|the|new|file|folder|called|named))* $`).MatchString(r.Task[:start]) ||
 			pattern(`^["'”’]?(?: ?파일| ?폴더)?(?:으로|로|에(?:$| [^있]))`).MatchString(r.Task[end:])
 		if base := path.Base(p.path); strings.Contains(base, "*") {
+			if r.glob != "" && r.glob != base {
+				return false // a second pattern stays among the words, unread
+			}
 			r.glob, p.path, p.isFolder, p.exists, p.isMarked = base, path.Dir(p.path), true, true, false
 		}
 		if p.path = path.Clean(p.path); strings.HasPrefix(written, `\\`) || strings.HasPrefix(written, "//") {
@@ -100,11 +103,32 @@ func readRequest(call *tools.Call, text string) *request {
 	})
 	r.take(`(?:^|\s)\.?(pdf|csv|txt|log|xlsx|docx|pptx|hwpx|jpg|png|md|json)(?:s\b| files\b| ?파일(?:을|들|만| 목록| 이름)|들)`, func(extension string, _, _ int) bool {
 		r.glob = cmp.Or(r.glob, "*."+strings.ToLower(extension))
-		return true
+		return r.glob == "*."+strings.ToLower(extension)
 	})
 	slices.SortFunc(places, func(a, b place) int { return a.at - b.at })
-	r.assign(places)
+	r.assign(r.nest(call, places))
 	return r
+}
+
+// nest makes one place of "a.csv from inbox/", so that the folder is not taken for a second thing to work on.
+func (r *request) nest(call *tools.Call, places []place) []place {
+	for i := 0; i+1 < len(places); i++ {
+		inner, outer, between := places[i], places[i+1], r.words[places[i].at:places[i+1].at]
+		if pattern(`^[\s"'”’]*(?:폴더)? ?(?:안?의|안?에 있는|에서)[\s"'“‘]+$`).MatchString(between) {
+			inner, outer = outer, inner
+		} else if !pattern(`^\W*(?:folder )?(?:from|in|inside|under|of)(?: the)?(?: folder)?\W+$`).MatchString(between) {
+			continue
+		}
+		if !outer.isFolder || inner.isMarked || strings.HasPrefix(outer.path, "//") {
+			continue
+		}
+		inner.path, inner.at = path.Join(outer.path, inner.path), places[i].at
+		_, err := call.Stat(inner.path)
+		if inner.exists = err == nil; inner.exists || len(places) > 2 {
+			places = slices.Replace(places, i, i+2, inner)
+		}
+	}
+	return places
 }
 
 // take blanks in words each match whose submatch is taken, so that no later pattern sees it.

@@ -42,7 +42,16 @@ const (
 	// hardTiming is what the rules would get wrong.
 	hardTiming = `\bevery (?:other|second|third|quarter|year|\d+ (?:days|weeks|months|seconds)|(?:two|three|four) \w+)\b|\b(?:biweekly|fortnightly|twice a)\b|` +
 		`\b(?:first|second|third|fourth|last) (?:` + englishDay + `|(?:business|working) day|weekday) of|\b(?:last day|end) of (?:every|each) |` +
-		`격주|격일|매년|매 ?분기|(?:매월|매달) ?(?:말|마지막|\S*째)|\d+ ?(?:일|주|개월|초)마다`
+		`격주|격일|매년|매 ?분기|(?:매월|매달) ?(?:말|마지막|\S*째)|\d+ ?(?:일|주|개월|초)마다|` +
+		`\band (?:the )?\w+ of (?:every|each) month|\bevery (?:[a-z-]+ (?:minutes|hours|days|weeks|months)|\d+(?:st|nd|rd|th)|mon|tue|wed|thu|fri|sat|sun)\b|(?:[가-힣] ?(?:분|시간)|[가-힣] [주달]|이틀|사흘|보름|일주일|분기)마다`
+	// strayTiming is left of a schedule that was read only in part.
+	strayTiming = `\b(?:` + englishDay + `s?|weekdays?|weekends?|holidays?|noon|midnight|o'clock|pm|utc|gmt|kst|jst|[ecmp][sd]t|cet|time ?zone|starting|until|twice|tomorrow)\b|\d ?am\b|` +
+		`\b(?:at|around|by) (?:\d|half|quarter|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)|\b\d+(?:st|nd|rd|th)\b|\b(?:and|in the|at) (?:` + partOfDay + `)|` +
+		`\b(?:in|during|from|of) (?:january|february|march|april|may|june|july|august|september|october|november|december)\b|^\W*(?:in )?(?:\w+ ){1,2}time\b|^\W*(?:[.:]\d|and \d)|` +
+		`\S요일|주말|평일|주중|영업일|정오|자정|내일|\d ?[시일월](?:[ ,에과와쯤경부까]|$)|(?:^|\s)(?:한|두|세|네|다섯|여섯|일곱|여덟|아홉|열|열한|열두) ?시|시간 ?(?:기준|으로)|\d ?분|` +
+		`^\W*(?:[과와] ?)?(?:전에?|후에?|점심|출근|퇴근|말일?에?|(?:아침|오전|오후|저녁|새벽|밤)에?)\s`
+	// someTiming speaks of a time, where no schedule was found.
+	someTiming = `\b(?:tomorrow|tonight|whenever|of (?:every|each) month|(?:each|every) time|in \d+ (?:min|hour)\w*|at (?:noon|midnight)|` + englishDay + `s)\b|\b\d+(?::\d\d| ?[ap]m\b)|내일|모레|때마다|\d+ ?(?:분|시간) ?[뒤후]|\d시(?: \S+)?에`
 	// moreTiming is hard only beside a schedule.
 	moreTiming = `\bexcept (?:on|for) |\b(?:through|to|except) ` + englishDay + `|\b(?:between|from) \d+(?::\d\d)? ?(?:[ap]m)? (?:and|to) \d+(?::\d\d| ?[ap]m)|요일 ?(?:부터|제외|빼고|~)|공휴일|\d시부터|` +
 		`\bat \d+(?::\d\d)? ?(?:[ap]m)?(?:,| and) \d|\d시(?:와|,) ?\S* ?\d+시`
@@ -101,6 +110,7 @@ func weekdays(words string) string {
 
 // ReadTiming finds a schedule in English or Korean words. With no time of day it is 9:00.
 func ReadTiming(request string) Timing {
+	request = pattern(`(days?|daily|morning|evening|night),? (\d{1,2}(?::\d\d)? ?[ap]m\b|\d{1,2}:\d\d)`).ReplaceAllString(request, "$1 at $2")
 	cron, start, end := findPeriod(request)
 	isHard := pattern(hardTiming).MatchString(request)
 	if start < 0 || isHard {
@@ -116,9 +126,11 @@ func ReadTiming(request string) Timing {
 	}
 	_, second, _ := findPeriod(strings.TrimRight(rest, " .") + " and so on")
 	isDaily := strings.HasPrefix(cron, "@ ")
-	if at != nil && !isDaily || pattern(moreTiming).MatchString(request) || pattern(clock).MatchString(rest) ||
-		second >= 0 && !pattern(`^\W*(?:daily|weekly|monthly)`).MatchString(rest) || pattern(`^\W*(?:and|및|그리고) (?:on )?(?:`+englishDay+`|\S요일)`).MatchString(rest) {
-		return Timing{Task: request, Unclear: true, Certain: start == 0}
+	// Monday's midnight may be either end of Monday.
+	isEitherDay := isDaily && cron != "@ * * *" && hour < 6 && pattern(`night|evening|밤|저녁|자정`).MatchString(request)
+	if at != nil && !isDaily || isEitherDay || pattern(`^@ (?:29|3\d)`).MatchString(cron) || pattern(moreTiming).MatchString(request) || pattern(clock).MatchString(rest) ||
+		second >= 0 && !pattern(`^\W*(?:daily|weekly|monthly)`).MatchString(rest) || pattern(strayTiming).MatchString(withoutNames(rest)) {
+		return Timing{Task: request, Unclear: true, Certain: start == 0 || at != nil}
 	}
 	if isDaily {
 		cron = fmt.Sprintf("%d %d%s", minute, hour, cron[1:])
@@ -128,6 +140,11 @@ func ReadTiming(request string) Timing {
 	}
 	rest = strings.Trim(pattern(` +([,.])?( +|$)`).ReplaceAllString(rest, "$1$2"), " ,:")
 	return Timing{Cron: cron, Task: pattern(` {2,}`).ReplaceAllString(rest, " "), Certain: start == 0 || at != nil}
+}
+
+// withoutNames leaves out what is quoted, paths and key=value, whose words say nothing of when to run.
+func withoutNames(text string) string {
+	return pattern(`"[^"]*"|“[^”]*”|\B'[^']*'|\S*[\pL\pN][=/\\]\S*|\S+\.[a-z]\S*`).ReplaceAllString(text, "_")
 }
 
 // findPeriod passes over "for each day" and "the weekly report", which say what to do and not when.
@@ -168,8 +185,10 @@ func findClock(text, part string) (hour, minute int, at []int) {
 	switch strings.ToLower(cmp.Or(p[4], p[5], p[6], part)) {
 	case "a", "morning", "아침", "오전", "새벽":
 		hour %= 12
-	case "p", "afternoon", "evening", "오후", "저녁":
+	case "p", "afternoon", "오후":
 		hour = hour%12 + 12
+	case "evening", "저녁":
+		hour = (hour + 12) % 24
 	case "night", "밤":
 		if hour %= 12; hour >= 6 {
 			hour += 12

@@ -110,6 +110,14 @@ func (m meanings) in(f *form) string {
 	return ""
 }
 
+// words are those that give a word of the form.
+func (m meanings) words(meant string) string {
+	if at := slices.IndexFunc(m, func(meaning [2]string) bool { return meaning[0] == meant }); at >= 0 {
+		return m[at][1]
+	}
+	return ""
+}
+
 const (
 	averageWords = `\b(?:average|mean)s?\b|평균`
 	countWords   = `\b(?:counts?|how many|number of)\b|개수|건수|몇 ?[건개명]|인원`
@@ -139,6 +147,7 @@ func (f *form) table() bool {
 	if len(f.tables) == 0 || len(f.tables) > 2 || !f.hasFiles(len(f.tables)) {
 		return false
 	}
+	f.knows(rowWords)
 	r := rows{file: f.source(0), columns: f.tables[0].Columns}
 	isOpen, filters := !f.says(tableWords), f.says(filterWords) || len(f.namedCells(r.columns)) > 0
 	filtersTotals := f.says(`\b(?:whose|where|with)(?: an?| the)? (?:total|sum|average|count)|(?:합계|총액|평균|건수)(?: \S+)?[이가] `)
@@ -164,6 +173,7 @@ func (f *form) join(r *rows) bool {
 	if len(shared) == 0 || len(shared) == len(f.tables[1].Columns) {
 		return false
 	}
+	f.knows(joinWords, `\bby\b|기준`)
 	key := f.pick("key", "Which column do the two tables share?", f.likely(shared)...)
 	*r = rows{
 		state:   f.call("joined", "table_join", "left", r.file, "right", f.source(1), "on", []any{literal(key)}),
@@ -211,22 +221,26 @@ func (f *form) filter(r *rows) bool {
 		}
 		cells = [][2]string{{f.pick("column", "Which column is tested?", f.likely(texts)...), f.quotes[0]}}
 	}
+	f.knows(`\b(?:where|whose|only|filter|keep|select|pick|extract|equals?)\b|[인된만것건]|항목|사람|골라|추려|추출|필터링?`)
 	var tests []string
 	var params []any
 	for _, cell := range cells {
 		operator := " = ? COLLATE NOCASE"
 		if isNegated {
 			operator = " IS NOT ? COLLATE NOCASE"
+			f.knows(`\b(?:not|isn't|other than|without)\b|아닌`)
 		}
+		f.knows(spelled(cell[1]))
 		tests, params = append(tests, table.QuoteName(cell[0])+operator), append(params, f.input("value", "string", cell[1]))
 	}
 	for _, figure := range figures {
-		operator := meanings{
+		operators := meanings{
 			{">=", `\bat least\b|\bor more\b|>=|이상`}, {"<=", `\bat most\b|\bor (?:less|fewer)\b|<=|이하`},
 			{">", `\b(?:over|above|exceeds?|(?:more|greater|higher|larger) than)\b|>|초과|넘|보다 ?(?:큰|크|많|높)`},
 			{"<", `\b(?:under|below|(?:less|fewer|lower|smaller) than)\b|<|미만|보다 ?(?:작|적|낮)`},
-		}.in(f)
-		if operator == "" {
+		}
+		operator := operators.in(f)
+		if f.knows(operators.words(operator)); operator == "" {
 			operator = f.pick("test", "How is the column compared with "+figure[1]+"?", "=", ">", "<")
 		}
 		name := f.pick("number_column", "Which column is compared with "+figure[1]+"?", f.likely(f.beside(numeric, `\d`, `(?: is| of|[이가은는])?(?: (?:at )?[a-z]+(?: than)?| ?[<>=]+)? ?-?\d`))...)
@@ -249,8 +263,11 @@ func (f *form) groups(columns []column) []column {
 		options = columnNames(repeating)
 	}
 	question := "Which column has the groups?"
-	if word := pattern(`\b(?:by|per|each) (\pL+)|(\pL+?) ?(?:별|마다)`).FindStringSubmatch(f.words); word != nil {
+	if word := pattern(columnMeant).FindStringSubmatch(f.words); word != nil {
 		question = `Which column means "` + word[1] + word[2] + `"?`
+		if len(options) > 1 { // the only column there is need not be the one that was meant
+			f.knows(spelled(word[1] + word[2]))
+		}
 	}
 	if !f.says(`\b(?:by|per|each)\b|별|마다`) || len(options) == 0 {
 		options = append(columnNames(only(f.mentioned(columns), func(c column) bool { return !c.isNumeric() && len(f.namedCells([]column{c})) == 0 })), noColumn)
@@ -273,6 +290,7 @@ func (f *form) total(r *rows) bool {
 	if function == "" {
 		function = f.pick("calculation", "What is calculated?", "sum", "count", "mean", "max", "min")
 	}
+	f.knows(functions.words(function), `\b(?:by|per|each|every|group(?:ed)?|total number)\b|별|마다|집계|각|총|세어|값`)
 	groups := f.groups(r.columns)
 	if function == "count" {
 		var names []string
@@ -297,8 +315,11 @@ func (f *form) total(r *rows) bool {
 	}
 	if len(measured) == 0 || len(measured) > 1 && r.state != "" {
 		question := "Which column is the " + function + " taken of?"
-		if word := pattern(`\b(?:sum|total|average|add up)(?: of)?(?: the)? (\pL+)|(\pL+) (?:합계|합산|평균)`).FindStringSubmatch(f.words); word != nil {
+		if word := pattern(measureMeant).FindStringSubmatch(f.words); word != nil {
 			question = `Which column means "` + word[1] + word[2] + `"?`
+			if len(f.likely(numeric)) > 1 {
+				f.knows(spelled(word[1] + word[2]))
+			}
 		}
 		name := f.pick("numbers", question, f.likely(numeric)...)
 		measured = only(numeric, func(c column) bool { return c.Name == name })
@@ -319,15 +340,16 @@ func (f *form) total(r *rows) bool {
 }
 
 func (f *form) rank(r *rows) bool {
-	order := meanings{
+	orders := meanings{
 		{" DESC", `\b(?:top|highest|largest|biggest|descending|most|newest)\b|상위|내림차순|(?:큰|높은|많은|비싼) `},
 		{" ASC", `\b(?:bottom|lowest|smallest|cheapest|ascending|least|sort|sorted)\b|하위|오름차순|정렬|(?:작은|낮은|적은) `},
-	}.in(f)
-	if order == "" {
+	}
+	order := orders.in(f)
+	if f.knows(orders.words(order), `\b(?:sort|sorted|rank|order|ordered|by|first)\b|정렬|순서?|대로|기준|가장|만`); order == "" {
 		order = " " + f.pick("order", "DESC for the largest first, or ASC?", "DESC", "ASC")
 	}
 	candidates := only(r.columns, func(c column) bool {
-		return f.says(`\b(?:sort|sorted|order|ordered)(?: \w+){0,2} by ` + spelled(c.Name))
+		return f.says(`\b(?:sort|sorted|order|ordered)(?: +\w+){0,2} +by ` + spelled(c.Name))
 	})
 	if len(candidates) == 0 {
 		candidates = only(r.columns, column.isNumeric)
@@ -338,7 +360,8 @@ func (f *form) rank(r *rows) bool {
 	query := "SELECT * FROM t ORDER BY " + table.QuoteName(f.pick("sort", "Which column gives the order?", f.likely(candidates)...)) + order + " NULLS LAST"
 	if count := pattern(rankedCount + `|(\d+) ?[개건명]`).FindStringSubmatch(f.words); count != nil {
 		query += " LIMIT " + strings.Join(count[1:], "")
-	} else if f.says(`\b(?:top|bottom) (?:two|three|four|five|ten)\b|\b(?:two|three|four|five|ten) \w+est\b`) {
+	} else if f.says(`\b(?:top|bottom) (?:two|three|four|five|ten)\b|\b(?:two|three|four|five|ten) \w+est\b`) ||
+		!f.says(`\b(?:sort|rank|order(?:ed)? by|first\b)|정렬|순`) { // "the highest" is not all the rows
 		return false
 	}
 	f.query("ranked", r, query)
@@ -358,6 +381,7 @@ func (f *form) saveRows(rows, columns string) bool {
 		f.save(format(target)+"_create", append([]any{"path", f.output()}, with...)...)
 	case hasFormat(target, "png svg"):
 		kind := cmp.Or(meanings{{"pie", `\bpie\b|원형|파이`}, {"line", `\bline\b|꺾은선|선 ?그래프`}}.in(f), "bar")
+		f.knows(`\b(?:chart|graph|plot|draw|` + kind + `)\b|차트|그래프|그려|막대|원형|파이|꺾은선`)
 		f.save("chart_create", "path", f.output(), "type", kind, "rows", hole(rows))
 	case hasFormat(target, "tsv json jsonl yaml yml"):
 		f.save("data_convert", "data", hole(rows), "output", f.output())
