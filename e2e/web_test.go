@@ -130,7 +130,7 @@ func (o webOffice) answer(r llmtest.Request) llmtest.Reply {
 func TestWebWorkspace(t *testing.T) {
 	o := newWebOffice(t)
 	for _, part := range []func(webOffice){
-		signInToWeb, chatAndApprove, keepModelsTextInert, watchTheGraph, answerParkedRuns, settleADoubt, editAndSchedule, changeWebSettings, seeEveryPage, scrollALongChat,
+		signInToWeb, chatAndApprove, keepModelsTextInert, pauseAndStop, watchTheGraph, answerParkedRuns, settleADoubt, editAndSchedule, changeWebSettings, seeEveryPage, scrollALongChat,
 	} {
 		part(o)
 	}
@@ -238,6 +238,36 @@ func keepModelsTextInert(o webOffice) {
 	o.until("window.framed")
 	o.shoot("preview-html")
 	o.check(evaluate[bool](o.browser, `!window.broken && document.querySelector("iframe").contentDocument === null`), "a generated page has an origin of its own")
+}
+
+func pauseAndStop(o webOffice) {
+	o.write(filepath.Join(o.home, "theme.css"), "color-scheme: dark;\n--bg: #10141c;\n")
+	o.open(o.url)
+	o.click(".composer textarea", "")
+	o.keys("/theme custom\r")
+	o.until(`getComputedStyle(document.documentElement).getPropertyValue("--bg") == "#10141c"`)
+	o.keys("Leave a note\r")
+	o.sees(".question", "Allow file_write")
+	o.click(".composer [data-key=pause]", "")
+	o.sees(".chat[data-status=paused]", "Not answered")
+	o.shoot("paused")
+	o.click(".composer [data-key=send]", "")
+	o.sees(".question", "Allow file_write")
+	o.click(".composer [data-key=stop]", "")
+	o.sees(".chat[data-status=idle] .outcome", "Cancelled")
+	o.check(!o.has("note.txt"), "a stopped run writes nothing")
+
+	o.write(filepath.Join(o.home, "playbooks", "patient.yaml"), "states:\n  rest: {for_each: 1..600, run: sleep 0.1}\n")
+	o.visit("playbooks/patient")
+	o.click("button.primary", "Run")
+	o.sees("[data-state=rest][data-status=running]", "")
+	o.click(".header button", "Pause")
+	o.sees(".run", "This run is paused.")
+	o.click(".header button", "Cancel run")
+	o.sees("h1 .badge", "Cancelled")
+	o.visit("runs?q=leave")
+	o.sees("a.row", "Leave a note")
+	o.shoot("messages")
 }
 
 func watchTheGraph(o webOffice) {
