@@ -4,6 +4,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"syscall"
 
 	"golang.org/x/sys/windows"
@@ -25,6 +26,10 @@ func usualFolders() (folders []string) {
 	}
 	if path := os.Getenv("OneDriveCommercial"); path != "" {
 		folders = append(folders, path)
+	}
+	// Once the folder has been moved, files are often left in its old place.
+	if home, err := os.UserHomeDir(); err == nil {
+		folders = append(folders, filepath.Join(home, "Documents"))
 	}
 	return folders
 }
