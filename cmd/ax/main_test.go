@@ -38,6 +38,13 @@ func scriptParams(t *testing.T) testscript.Params {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			// No script may reach this computer's keyring.
 			env.Setenv("AX_SECRET_KEY", strings.Repeat("0123456789abcdef", 4))
+			// Git for Windows comes set to change line ends, and programs there count on these variables.
+			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+			for _, name := range []string{"ComSpec", "PATHEXT", "SystemRoot"} {
+				if setting, ok := os.LookupEnv(name); ok {
+					env.Setenv(name, setting)
+				}
+			}
 			// No script may find an Ollama that happens to run on this computer.
 			gone := llmtest.Start(nil)
 			gone.Close()

@@ -20,7 +20,7 @@ import (
 func newRepo(t *testing.T, namesAndContents ...string) *bench {
 	b := newBench(t, append(namesAndContents, "a.txt", "one\n")...)
 	b.needs("git")
-	b.Env = []string{"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C"}
+	b.Env = []string{"GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C"}
 	for _, role := range []string{"AUTHOR", "COMMITTER"} {
 		b.Env = append(b.Env, "GIT_"+role+"_NAME=Tester", "GIT_"+role+"_EMAIL=tester@example.com")
 	}
