@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -36,14 +37,27 @@ type Script struct {
 
 // Check lists the faults of a script, given as the text around its holes.
 func Check(parts []string) []Fault {
-	_, faults := Parse(parts)
+	script, faults := Parse(parts)
+	if script != nil {
+		checked.keep(parts, script)
+	}
 	return faults
 }
 
-// Parse returns either the script or its faults.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
+// Parse returns either the script, which is the caller's to change, or its faults.
 func Parse(parts []string) (*Script, []Fault) {
-	source := mark(parts)
-	file, err := syntax.NewParser().Parse(shallow{strings.NewReader(source.text)}, "")
+	if script := checked.take(parts); script != nil {
+		return script, nil
+	}
+	source, parser := mark(parts), parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	var text io.Reader = strings.NewReader(source.text)
+	if len(source.text) > alwaysShallow {
+		text = shallow{text}
+	}
+	file, err := parser.Parse(text, "")
 	if err != nil {
 		return nil, []Fault{source.syntaxFault(err)}
 	}
@@ -63,6 +77,9 @@ func Parse(parts []string) (*Script, []Fault) {
 
 // mostFrames is thousands of levels of brackets, and far from the end of the stack, which would end the process.
 const mostFrames = 50_000
+
+// alwaysShallow is a length of script that cannot nest so deep. Counting frames costs more than parsing a line.
+const alwaysShallow = 1024
 
 // shallow stops the parser, which has no limit of its own, when it comes for more text from too deep.
 type shallow struct{ io.Reader }
