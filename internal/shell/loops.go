@@ -11,7 +11,7 @@ import (
 // block, where the interpreter would run on to the end of the loop's statement.
 // Each sets a variable of the loop that it leaves, and what follows is guarded by that.
 func honourBreaks(file *syntax.File) {
-	var path []syntax.Node                // from the file down to the node at hand
+	path := make([]syntax.Node, 0, 8)     // from the file down to the node at hand
 	flags := map[syntax.Node]string{}     // by loop
 	leaves := map[*syntax.Stmt][]string{} // the flags that a statement may set, of loops around it
 	syntax.Walk(file, func(node syntax.Node) bool {

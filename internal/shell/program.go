@@ -49,6 +49,7 @@ func (s *step) runProgram(c *utility.Call, path string, args []string) int {
 		process.End(tree)
 		close(ended)
 	})
+	stockPipes()
 	status := tree.Wait()
 	var late []*pump
 	for _, pump := range pumps {
@@ -152,13 +153,13 @@ type pump struct {
 var pumpBuffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
 
 func newPump(to *destination) (*pump, error) {
-	source, sink, err := os.Pipe()
+	source, sink, err := takePipe()
 	if err != nil {
 		return nil, err
 	}
 	p := &pump{source: source, sink: sink, to: to, done: make(chan struct{})}
 	p.seam()
-	go p.run()
+	aside(p.run)
 	return p, nil
 }
 

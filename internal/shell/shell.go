@@ -178,7 +178,7 @@ var spareVars = sync.Pool{New: func() any { return map[string]expand.Variable{} 
 // interpret runs the script apart, since a builtin can block where no context reaches it.
 func (s *step) interpret(ctx context.Context, runner *interp.Runner) error {
 	done := make(chan error, 1)
-	go func() {
+	aside(func() {
 		defer func() {
 			if cause := recover(); cause != nil {
 				done <- fmt.Errorf("the shell stopped on an internal error: %v", cause)
@@ -189,7 +189,7 @@ func (s *step) interpret(ctx context.Context, runner *interp.Runner) error {
 		clear(runner.Vars)
 		spareVars.Put(runner.Vars)
 		done <- err
-	}()
+	})
 	select {
 	case err := <-done:
 		return err

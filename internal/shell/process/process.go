@@ -2,7 +2,10 @@
 // starts in turn: in a session of its own on Unix, and in a job on Windows.
 package process
 
-import "os"
+import (
+	"os"
+	"sync/atomic"
+)
 
 // Spec says what to start.
 type Spec struct {
@@ -19,18 +22,25 @@ type Spec struct {
 	Announce func(token string)
 }
 
-// standardFiles fills the gaps in files. The caller closes null, which may be nil, after the start.
-func standardFiles(files [3]*os.File) (filled []*os.File, null *os.File, err error) {
+// null is the null device, which stays open once a program has needed it.
+var null atomic.Pointer[os.File]
+
+// standardFiles fills the gaps in files.
+func standardFiles(files [3]*os.File) ([]*os.File, error) {
 	for i := range files {
 		if files[i] != nil {
 			continue
 		}
-		if null == nil {
-			if null, err = os.OpenFile(os.DevNull, os.O_RDWR, 0); err != nil {
-				return nil, nil, err
+		if null.Load() == nil {
+			opened, err := os.OpenFile(os.DevNull, os.O_RDWR, 0)
+			if err != nil {
+				return nil, err
+			}
+			if !null.CompareAndSwap(nil, opened) {
+				opened.Close()
 			}
 		}
-		files[i] = null
+		files[i] = null.Load()
 	}
-	return files[:], null, nil
+	return files[:], nil
 }

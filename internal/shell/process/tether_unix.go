@@ -18,8 +18,7 @@ func tether(group int) (release func(), err error) {
 		return nil, err
 	}
 	defer watched.Close()
-	files, null, err := standardFiles([3]*os.File{watched})
-	defer null.Close()
+	files, err := standardFiles([3]*os.File{watched})
 	var watcher *os.Process
 	if err == nil {
 		attributes := &os.ProcAttr{Dir: "/", Env: []string{"PATH=/usr/bin:/bin"}, Files: files, Sys: &syscall.SysProcAttr{Setsid: true}}

@@ -32,11 +32,10 @@ var (
 
 // Start starts a program.
 func Start(spec Spec) (*Tree, error) {
-	files, null, err := standardFiles(spec.Files)
+	files, err := standardFiles(spec.Files)
 	if err != nil {
 		return nil, err
 	}
-	defer null.Close()
 	if spec.Extra != nil {
 		files = append(files, spec.Extra)
 	}

@@ -40,11 +40,10 @@ func Start(spec Spec) (*Tree, error) {
 	} else if strings.EqualFold(filepath.Base(spec.Path), "cmd.exe") {
 		system.CmdLine = cmdCommandLine(spec.Args[1:])
 	}
-	files, null, err := standardFiles(spec.Files)
+	files, err := standardFiles(spec.Files)
 	if err != nil {
 		return nil, err
 	}
-	defer null.Close()
 	// Much of Windows fails to load without this variable.
 	if !slices.ContainsFunc(spec.Env, func(pair string) bool { return strings.HasPrefix(strings.ToUpper(pair), "SYSTEMROOT=") }) {
 		spec.Env = append(spec.Env, "SystemRoot="+os.Getenv("SystemRoot"))
