@@ -24,6 +24,9 @@ func Resolve(dir, path string) string {
 // follows Windows junctions and links to files that do not exist yet. It stops,
 // without a look, where a link leads to another host.
 func Follow(path string) string {
+	if isDirect(path) {
+		return path
+	}
 	volume := filepath.VolumeName(path)
 	done, rest := volume+separator, path[len(volume):]
 	for links := 0; rest != ""; {

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package tools
+
+func isDirect(string) bool { return false }
