@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"ax/engine"
 	"ax/internal/journal"
 )
 
@@ -52,11 +54,50 @@ func (a *App) Prune(ctx context.Context, before time.Time, keep map[string]bool,
 func (a *App) pruneRun(id string, before time.Time, dryRun bool) (size int64, removed bool, err error) {
 	folder := a.runFolder(id)
 	if _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) {
-		return 0, true, nil
+		if dryRun {
+			return 0, true, nil
+		}
+		return 0, true, os.RemoveAll(a.homeRun(id)) // the link to a shared run
+	} else if a.IsShared(id) {
+		return 0, false, nil // it is the whole team's
 	}
+	return pruneFolder(folder, before, dryRun, func() bool {
+		_, err := os.Stat(filepath.Join(a.changedFolder(), id)) // a mark means that it has been resumed since the history was read
+		return err == nil
+	})
+}
+
+// PruneShared removes, for everyone, a workspace's shared runs that have stopped and were last touched before a time.
+func (a *App) PruneShared(ctx context.Context, workspace string, before time.Time, dryRun bool) (pruned Pruned, failed error) {
+	db, err := a.Store()
+	if err != nil {
+		return pruned, err
+	}
+	runs, err := os.ReadDir(sharedRun(workspace, ""))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return pruned, err
+	}
+	for i := 0; i < len(runs) && ctx.Err() == nil; i++ {
+		id := runs[i].Name()
+		folder := sharedRun(workspace, id)
+		size, removed, err := pruneFolder(folder, before, dryRun, func() bool {
+			records, _ := journal.Read(folder) // a damaged run does not go on
+			stand, _ := standOf(records)
+			return stand.Status == engine.Waiting
+		})
+		if removed && err == nil {
+			if pruned.Runs, pruned.Bytes = pruned.Runs+1, pruned.Bytes+size; !dryRun && a.IsShared(id) {
+				err = errors.Join(os.Remove(a.homeRun(id)), db.ForgetRuns([]string{id}))
+			}
+		}
+		failed = cmp.Or(failed, err)
+	}
+	return pruned, cmp.Or(failed, ctx.Err())
+}
+
+func pruneFolder(folder string, before time.Time, dryRun bool, goesOn func() bool) (size int64, removed bool, err error) {
 	err = journal.Inspect(folder, func(held bool) error {
-		// A mark means that it has been resumed since the history was read.
-		if _, err := os.Stat(filepath.Join(a.changedFolder(), id)); held || err == nil {
+		if held || goesOn() {
 			return nil
 		}
 		path := filepath.Join(folder, "journal")
@@ -69,7 +110,7 @@ func (a *App) pruneRun(id string, before time.Time, dryRun bool) (size int64, re
 		return os.RemoveAll(path) // from here on nobody can resume it; Windows cannot remove the lock while it is held
 	})
 	if removed && !dryRun && err == nil {
-		err = errors.Join(os.RemoveAll(folder), os.RemoveAll(a.homeRun(id))) // the two differ for a shared run
+		err = os.RemoveAll(folder)
 	}
 	return size, removed, err
 }

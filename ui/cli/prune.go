@@ -20,6 +20,7 @@ func (c *cli) prune() *cobra.Command {
 	command := &cobra.Command{Use: "prune", Short: "Remove old runs, which can then no longer be resumed or undone", Args: needs(0, 0)}
 	olderThan := command.Flags().String("older-than", "", "the `age`, such as 12h or 7d; the retention period, or else 30d, by default")
 	dryRun := command.Flags().Bool("dry-run", false, "count, and remove nothing")
+	shared := command.Flags().Bool("shared", false, "remove the workspace's runs on Temporal instead, for everyone")
 	command.RunE = func(*cobra.Command, []string) error {
 		settings, err := c.app.Config()
 		if err != nil {
@@ -31,7 +32,12 @@ func (c *cli) prune() *cobra.Command {
 				return app.Invalid(fmt.Errorf("--older-than: %q is not an age such as 12h or 7d", *olderThan))
 			}
 		}
-		pruned, err := daemon.Prune(c.ctx, c.app, age, *dryRun)
+		var pruned app.Pruned
+		if *shared {
+			pruned, err = c.app.PruneShared(c.ctx, c.workspace, time.Now().Add(-age), *dryRun)
+		} else {
+			pruned, err = daemon.Prune(c.ctx, c.app, age, *dryRun)
+		}
 		amount := fmt.Sprintf("%s (%s)", term.Count(pruned.Runs, "run"), humanize.Bytes(uint64(pruned.Bytes)))
 		if err != nil {
 			return fmt.Errorf("removed %s, but: %w", amount, err)
