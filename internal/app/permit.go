@@ -142,6 +142,8 @@ func (n nodes) permit(call *tools.Call, a attempt) (*engine.Question, error) {
 	decision := n.policy().Decide(a.Request)
 	if rules := value.From(decision.Always); !value.Equal(n.secrets.Mask(rules), rules) {
 		decision.Always = nil // the rule would put a secret in the question and in config.yaml
+	} else if n.app.worker != nil {
+		decision.Always = nil // a worker's rules are not for whoever answers to change
 	}
 	if question, err := n.settle(a, decision); question != nil || err != nil {
 		return question, err

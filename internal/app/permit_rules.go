@@ -39,7 +39,8 @@ func (s *Session) policy() *policy.Policy {
 		Workspace: s.header.Workspace, Home: s.app.Home, Registry: s.Registry, OS: runtime.GOOS,
 		Internal: s.Internal(), Sandboxed: sandbox.Available, Mask: func(text string) string { return s.secrets.MaskText(text) },
 		Admin: s.Admin, User: s.config.Permissions, Trusted: s.app.trustedRules(s.header.Workspace), Granted: s.grantedIn(s.config),
-		Flag: policy.Mode(s.options.Permissions), PlanApproved: s.planWasApproved(), Scheduled: s.app.isScheduled,
+		Flag: policy.Mode(s.options.Permissions), Capped: s.app.worker != nil, PlanApproved: s.planWasApproved(),
+		Scheduled: func(path string) bool { return s.app.isScheduled(s.header.Workspace, path) },
 	})
 	return s.permits.current.Load()
 }

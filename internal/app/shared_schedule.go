@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -27,13 +28,35 @@ type SharedSchedule struct {
 	Next     time.Time `json:"next,omitzero"`
 }
 
-type sharedPlan struct {
-	Ref     string    `json:"ref"` // a name, or a path within the workspace
-	Inputs  value.Map `json:"inputs"`
-	Options Options   `json:"options"`
+func planFile(workspace, id string) string { return sharedFolder(workspace, "schedules", id) }
+
+// readPlan reads what a shared schedule plays. Its Ref is a name, or a path within the workspace.
+func readPlan(workspace, id string) (plan Plan, err error) {
+	data, err := os.ReadFile(planFile(workspace, id))
+	if err != nil {
+		return plan, err
+	}
+	stored, err := value.Decode(data)
+	err = errors.Join(err, value.Into(stored, &plan))
+	plan.Workspace = workspace
+	return plan, err
 }
 
-func planFile(workspace, id string) string { return sharedFolder(workspace, "schedules", id) }
+// sharedPlans lists a workspace's shared schedules, with no more than their plans.
+func sharedPlans(workspace string) (schedules []Schedule, err error) {
+	entries, _ := os.ReadDir(planFile(workspace, "")) // as a rule there is none
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), ".") { // it is being written
+			continue
+		}
+		plan, err := readPlan(workspace, entry.Name())
+		if err != nil {
+			return nil, err
+		}
+		schedules = append(schedules, Schedule{Definition: Definition{Plan: plan}})
+	}
+	return schedules, nil
+}
 
 // ScheduleShared has Temporal play the loaded playbook, as it is at each of the times.
 func (s *Session) ScheduleShared(ctx context.Context, queue Queue, inputs value.Map, cron, timezone string) (SharedSchedule, error) {
@@ -44,7 +67,7 @@ func (s *Session) ScheduleShared(ctx context.Context, queue Queue, inputs value.
 	if !value.Equal(s.secrets.Conceal(inputs), inputs) {
 		return schedule, invalidf("an input holds a stored secret, which a schedule would keep in the shared folder: use secrets.NAME in the playbook")
 	}
-	plan := sharedPlan{s.header.Ref, inputs, s.options}
+	plan := Plan{Ref: s.header.Ref, Inputs: inputs, Options: s.sharedOptions()}
 	if inside, err := filepath.Rel(s.header.Workspace, s.Playbook.ID); err == nil && filepath.IsLocal(inside) {
 		plan.Ref = "./" + filepath.ToSlash(inside)
 	} else if isPath(plan.Ref) {
@@ -93,14 +116,11 @@ func (a *App) askTemporal(ctx context.Context, request Request, answer any) erro
 // Begin starts the journal of the run that one firing of a schedule plays, and returns its id. The same firing gives the same run.
 func (w *Worker) Begin(schedule, firing string, at time.Time) (id string, err error) {
 	id = at.UTC().Format(runIDLayout) + journal.Hash([]byte(firing))[:5]
-	data, err := os.ReadFile(planFile(w.workspace, schedule))
-	if err != nil || !isName(schedule) {
+	plan, err := readPlan(w.workspace, schedule)
+	if errors.Is(err, fs.ErrNotExist) || !isName(schedule) {
 		return id, fmt.Errorf("a worker of this queue has the workspace %s, and the schedule %s was not added in that folder", w.workspace, schedule)
-	}
-	var plan sharedPlan
-	stored, err := value.Decode(data)
-	if err = errors.Join(err, value.Into(stored, &plan)); err != nil {
-		return id, err
+	} else if err != nil {
+		return id, fmt.Errorf("the schedule %s: %w", schedule, err)
 	}
 	s, err := w.open(plan.Options)
 	if err != nil {

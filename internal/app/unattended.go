@@ -40,8 +40,10 @@ func (a *App) DaemonIsReady() bool {
 
 // isScheduled reports whether a schedule may play or run the file at a resolved path, so that an edit would run unattended.
 // The playbooks are read each time, since a child can gain a child with no change to the scheduled file.
-func (a *App) isScheduled(path string) bool {
+func (a *App) isScheduled(workspace, path string) bool {
 	schedules, err := a.StoredSchedules()
+	shared, sharedErr := sharedPlans(workspace)
+	schedules = append(schedules, shared...)
 	name, read := folded(filepath.Base(path)), map[[2]string]bool{}
 	for _, s := range schedules {
 		key := [2]string{s.Plan.Workspace, s.Plan.Ref}
@@ -64,7 +66,7 @@ func (a *App) isScheduled(path string) bool {
 			return true
 		}
 	}
-	return err != nil
+	return err != nil || sharedErr != nil
 }
 
 func folded(name string) string { return strings.ToLower(norm.NFC.String(name)) }

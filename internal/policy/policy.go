@@ -50,6 +50,7 @@ type Policy struct {
 	Trusted      dsl.Permissions // the workspace's ask and deny rules
 	Granted      []string        // the allow rules that the user added for this workspace
 	Flag         Mode            // --permissions, or empty
+	Capped       bool            // User.Mode is also the loosest that a run may choose
 	PlanApproved bool            // a person has approved the plan, which turns plan into accept-edits
 }
 
@@ -152,7 +153,11 @@ func (p *Policy) outerMode(scope engine.Scope) Mode {
 	if len(scope.Permissions) > 0 && scope.Permissions[0] != nil {
 		played = Mode(scope.Permissions[0].Mode)
 	}
-	return stricter(p.lifted(cmp.Or(p.Flag, played, Mode(p.User.Mode), Default)), Mode(p.Admin.Mode))
+	mode := p.lifted(cmp.Or(p.Flag, played, Mode(p.User.Mode), Default))
+	if p.Capped {
+		mode = stricter(mode, p.lifted(Mode(p.User.Mode)))
+	}
+	return stricter(mode, Mode(p.Admin.Mode))
 }
 
 func (p *Policy) lifted(mode Mode) Mode {
