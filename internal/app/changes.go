@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"io/fs"
 	"os"
@@ -72,17 +71,14 @@ func watchChanges(call *tools.Call, runsPrograms bool, earlier []string) (change
 func (s *Session) writtenSince(ctx context.Context, call *tools.Call, since time.Time) (written []string, err error) {
 	folder := &tools.Call{Dir: tools.Follow(call.Dir)}
 	changed, err := undo.Earlier(ctx, folder.Dir, time.Now())
-	paths, workersErr := s.changedByWorkers()
 	for _, file := range changed {
-		paths = append(paths, file.Path)
-	}
-	for _, path := range paths {
+		path := file.Path
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.ModTime().After(since.Add(-fileTimeLag)) && filepath.IsLocal(folder.Rel(path)) {
 			written = append(written, folder.Rel(path))
 		}
 	}
 	slices.Sort(written)
-	return slices.Compact(written), cmp.Or(err, workersErr)
+	return slices.Compact(written), err
 }
 
 func documentsSince(dir string, since time.Time) (paths []string) {

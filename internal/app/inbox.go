@@ -113,6 +113,7 @@ func (s *Session) readInbox(cancel func()) {
 			continue
 		}
 		if m.Cancel {
+			s.noteCancel()
 			cancel()
 		}
 		if m.Pause {

@@ -247,11 +247,14 @@ func (s *Session) perform(ctx context.Context, history *local.History, how Resum
 	}
 	s.host = local.New(s.writer, history, options)
 	s.objects = s.host
-	s.enlist()
+	defer s.enlist()()
 	defer s.keptBy(audience.Keeper)()
 	_ = s.record(journal.Session, opening{s.options, how.Reload, audience.Keeper != nil}) // a failure sticks
 	if err := cmp.Or(s.saveSources(), s.recordFunctions(), s.writer.Flush(), s.app.markChanged(s.header.ID)); err != nil {
 		return report, err
+	}
+	if how.cancel {
+		s.noteCancel()
 	}
 	if audience.Opened != nil {
 		audience.Opened(s.header.ID, s.header.Name)

@@ -25,6 +25,8 @@ const (
 	receiptRecord journal.Kind = "receipt"
 	// lastRecord, in a shared run's journal, holds what a [Report] has and an end record lacks.
 	lastRecord journal.Kind = "last"
+	// cancelRecord, there too, tells whoever takes over from a lost worker that only the cleaning up is left.
+	cancelRecord journal.Kind = "cancel"
 
 	// orderPatience outlasts the time that Temporal takes to give up on a lost worker.
 	orderPatience = 30 * time.Second
@@ -95,15 +97,37 @@ func (a *App) order(ctx context.Context, id string, o order, audience Audience) 
 	report, err := a.orderOnce(ctx, id, o, audience)
 	for audience.Opened = nil; err == nil && audience.Prompt != nil && len(report.Waits.Questions) > 0; {
 		q := report.Waits.Questions[0]
-		answer, unanswered := Consult(ctx, q, audience.Prompt)
-		if unanswered != nil {
-			break
+		parkedAt, _ := journal.Size(a.runFolder(id)) // following it tells what is wrong
+		prompting, stop := a.whileParked(ctx, id, parkedAt)
+		answer, unanswered := Consult(prompting, q, audience.Prompt)
+		movedOn := prompting.Err() != nil
+		switch stop(); {
+		case unanswered == nil:
+			report, err = a.orderOnce(ctx, id, order{message: message{Reply: &reply{q, answer}}}, audience)
+		case ctx.Err() != nil:
+			return a.orderOnce(cmp.Or(audience.Abort, context.Background()), id, order{message: message{Cancel: true}}, audience)
+		case movedOn:
+			report, err = a.follow(ctx, id, parkedAt, nil, audience)
+		default:
+			return report, nil
 		}
-		if report, err = a.orderOnce(ctx, id, order{message: message{Reply: &reply{q, answer}}}, audience); err != nil {
+		if err != nil {
 			report.Status = engine.Interrupted
 		}
 	}
 	return report, err
+}
+
+// whileParked ends when a run's journal grows, as it does at a time limit or an answer from elsewhere.
+func (a *App) whileParked(ctx context.Context, id string, size int64) (context.Context, func()) {
+	ctx, stop := context.WithCancel(ctx)
+	go func() {
+		defer stop()
+		for now := size; now == size && ctx.Err() == nil; now, _ = journal.Size(a.runFolder(id)) {
+			time.Sleep(pollInterval)
+		}
+	}()
+	return ctx, stop
 }
 
 func (a *App) orderOnce(ctx context.Context, id string, o order, audience Audience) (Report, error) {
@@ -167,6 +191,9 @@ func (a *App) place(ctx context.Context, id string, o order) (c *courier, taken 
 		if err != nil && withdraw(dir) {
 			c.close()
 			return nil, taken, notTaken{err}
+		} else if ctx.Err() != nil && (o.Cancel || o.Pause) { // these wait for the steps under way
+			c.close()
+			return nil, taken, fmt.Errorf("no longer waiting for the worker that has the %s: see ax show %s", o.kind(), id)
 		}
 	}
 }
@@ -218,7 +245,9 @@ func (a *App) follow(ctx context.Context, id string, from int64, c *courier, aud
 		records, err := tail.Next()
 		over := false
 		for i := 0; i < len(records) && err == nil && !over; i++ {
-			over, err = report.take(&records[i], audience.Watch)
+			if over, err = report.take(&records[i], audience.Watch); over && report.Status == engine.Waiting && ctx.Err() != nil {
+				over, report.Result = false, engine.Result{Status: engine.Interrupted} // it parked while the cancel was on its way
+			}
 		}
 		if over || err != nil {
 			return report, err

@@ -39,9 +39,6 @@ type Undone struct {
 
 // Undo puts back the files that a run changed. It does so as a run of its own, which can be undone in turn.
 func (a *App) Undo(ctx context.Context, id string, how Undoing) (Undone, error) {
-	if a.IsShared(id) {
-		return Undone{}, invalidf("run %s ran on Temporal's workers, and such a run cannot be undone", id)
-	}
 	// Holding the run keeps a resume, and another undo, away.
 	writer, records, err := journal.Open(a.runFolder(id))
 	if errors.Is(err, journal.ErrHeld) {
@@ -53,6 +50,10 @@ func (a *App) Undo(ctx context.Context, id string, how Undoing) (Undone, error) 
 	h, err := readHeader(records)
 	if err != nil {
 		return Undone{}, err
+	}
+	l, isShared := a.linkOf(id)
+	if stand, _ := standOf(records); isShared && stand.Status == engine.Interrupted && h.Undoes == "" {
+		return Undone{}, invalidf("workers may still have steps of run %s: wait for it, or stop it with: ax cancel %[1]s", id)
 	}
 	s, err := a.Open(h.Workspace, Options{})
 	if err != nil {
@@ -68,6 +69,12 @@ func (a *App) Undo(ctx context.Context, id string, how Undoing) (Undone, error) 
 		return done, err
 	}
 	s.header.Format, s.header.Name, s.header.Started, s.header.Undoes = journal.Format, "undo "+id, time.Now(), id
+	if isShared { // so is its undo, as workers and the rest of the team must see that
+		s.Origin.Run = NewRunID(s.header.Started)
+		if err := a.saveLink(s.Origin.Run, l); err != nil {
+			return done, err
+		}
+	}
 	if err := s.create(); err != nil {
 		return done, err
 	}
@@ -88,12 +95,14 @@ func (a *App) planUndo(id string, records []journal.Record, how Undoing) (*undo.
 	if !how.DryRun {
 		shell.EndSurvivors(survivors)
 	}
-	ledger, err := undo.Read(a.runFolder(id), records, a.Secrets().Cipher)
+	ledgers, err := a.ledgers(id, records)
 	if err != nil {
 		return nil, err
 	}
-	ledger.Recover(tools.Follow(a.Home))
-	plan, err := ledger.Plan(how.To, how.Force)
+	for _, ledger := range ledgers {
+		ledger.Recover(tools.Follow(a.Home))
+	}
+	plan, err := undo.Merge(ledgers).Plan(how.To, how.Force)
 	return plan, Invalid(err)
 }
 

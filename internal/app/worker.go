@@ -3,21 +3,17 @@ package app
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"ax/dsl/value"
 	"ax/engine"
-	"ax/engine/event"
 	"ax/internal/config"
 	"ax/internal/journal"
 	"ax/internal/local"
@@ -36,6 +32,7 @@ type Worker struct {
 	app        *App
 	workspace  string
 	dispatcher func(run string) Dispatcher
+	leaving    context.Context
 	abort      context.Context
 
 	mutex    sync.Mutex
@@ -44,15 +41,15 @@ type Worker struct {
 }
 
 // Work makes this App a worker's, for good. mode, if set, takes the place of the configuration's.
-// The end of abort cuts short the steps under way.
-func (a *App) Work(abort context.Context, workspace, mode string, dispatcher func(run string) Dispatcher) (*Worker, error) {
+// The end of leaving hands runs over, and that of abort cuts short the steps under way.
+func (a *App) Work(leaving, abort context.Context, workspace, mode string, dispatcher func(run string) Dispatcher) (*Worker, error) {
 	load := a.Config
 	a.Config = func() (config.Config, error) {
 		settings, err := load()
 		settings.Mode = cmp.Or(mode, settings.Mode)
 		return settings, err
 	}
-	a.worker = &Worker{app: a, workspace: workspace, dispatcher: dispatcher, abort: abort, sessions: map[string]*errandSession{}}
+	a.worker = &Worker{app: a, workspace: workspace, dispatcher: dispatcher, leaving: leaving, abort: abort, sessions: map[string]*errandSession{}}
 	_, err := a.Open(workspace, Options{})
 	return a.worker, cmp.Or(err, makeSharedFolder(workspace))
 }
@@ -83,15 +80,23 @@ type Stand struct {
 	Status  engine.Status `json:"status"`
 	Wake    time.Time     `json:"wake,omitzero"` // when a waiting run goes on by itself
 	Records int           `json:"records"`       // of two stands, the later one has more
+
+	cancelling bool
+	begun      bool // by a worker: the first session only records the playbook
 }
 
 func standOf(records []journal.Record) (Stand, error) {
-	stand := Stand{Status: engine.Interrupted, Records: len(records)}
+	stand, sessions := Stand{Status: engine.Interrupted, Records: len(records)}, 0
 	for _, r := range slices.Backward(records) {
 		switch r.Kind {
 		case journal.Session:
-			return stand, nil
+			sessions++
+		case cancelRecord:
+			stand.cancelling = true
 		case journal.End:
+			if stand.begun = true; sessions > 0 {
+				return stand, nil
+			}
 			var ending local.Ending
 			err := r.Into(&ending)
 			if stand.Status = ending.Status; !ending.Waits.Paused {
@@ -100,6 +105,7 @@ func standOf(records []journal.Record) (Stand, error) {
 			return stand, err
 		}
 	}
+	stand.begun = sessions > 1
 	return stand, nil
 }
 
@@ -128,10 +134,14 @@ func (w *Worker) Attend(ctx context.Context, id, order string) (Stand, error) {
 		if err != nil {
 			return Stand{}, err
 		}
-		if stand, err := standOf(records); err != nil || !stand.isDue() {
+		stand, err := standOf(records)
+		// The order to begin may have been withdrawn, and the user told that nothing was done.
+		if err != nil || !stand.isDue() || !stand.begun && order != "" {
 			return stand, err
+		} else if ctx.Err() != nil {
+			return stand, ctx.Err()
 		}
-		if _, err := a.Resume(context.WithoutCancel(ctx), id, Resumption{unordered: true}, Audience{}); err != nil && !errors.Is(err, journal.ErrHeld) {
+		if _, err := a.Resume(context.WithoutCancel(ctx), id, Resumption{unordered: true, cancel: stand.cancelling}, Audience{}); err != nil && !errors.Is(err, journal.ErrHeld) {
 			return Stand{}, err
 		}
 	}
@@ -192,6 +202,11 @@ func (w *Worker) carryOut(ctx context.Context, id string, o order, audience Audi
 	case o.Pause:
 		return a.Pause(ctx, id)
 	case o.Reply != nil:
+		// Or a late answer would resume a run that has failed or been cancelled since it was asked.
+		_, err = a.question(id, QuestionID(o.Reply.Question))
+		if _, gone := errors.AsType[InvalidError](err); gone {
+			return "", invalidf("the question no longer waits for an answer: see ax show %s", id)
+		}
 		report, err = a.deliver(ctx, id, o.Reply, audience)
 	case o.Resume != nil:
 		report, err = a.Resume(ctx, id, *o.Resume, audience)
@@ -199,46 +214,6 @@ func (w *Worker) carryOut(ctx context.Context, id string, o order, audience Audi
 		err = a.Steer(id, o.Steer)
 	}
 	return report.Status, err
-}
-
-const backgroundStart = "process_start"
-
-// crew implements [local.Crew] for a session that a worker interprets.
-type crew struct {
-	Dispatcher
-	session *Session
-	name    string
-	lingers atomic.Bool // a background process has been started, which parking would end
-}
-
-// enlist has the workers perform the effects of a session on a worker, before its run starts.
-func (s *Session) enlist() {
-	if w := s.app.worker; w != nil {
-		c := &crew{Dispatcher: w.dispatcher(s.header.ID), session: s, name: rand.Text()}
-		s.host.Crew, s.host.Abort, s.host.MayDoze = c, w.abort, func() bool { return !c.lingers.Load() }
-		s.host.Watch = func(e event.Event) { local.KeepPassing(s.writer, e) }
-	}
-}
-
-// Takes leaves out what is instant and belongs to the run as a whole.
-func (c *crew) Takes(effect engine.Effect) bool {
-	if effect.Name == backgroundStart || effect.Name == toolCall && value.Field[value.Map](effect.Args, "call").Get("name") == backgroundStart {
-		c.lingers.Store(true)
-	}
-	return effect.Name == engine.Shell || !strings.HasPrefix(effect.Name, "$") && !slices.Contains([]string{steeringNode, planApproval, permissionMode}, effect.Name)
-}
-
-func (c *crew) Briefing() any {
-	s := c.session
-	return briefing{c.name, s.header.Nonce, s.header.Started, s.options, s.policy().PlanApproved}
-}
-
-// dismiss comes before the end record of a session.
-func (s *Session) dismiss(result engine.Result) error {
-	if s.app.worker == nil {
-		return nil
-	}
-	return cmp.Or(s.host.RecallErrands(), s.record(lastRecord, lastWords{result.Last, s.Playbook.Outputs != nil}))
 }
 
 // onceStore is where once keys are kept. Workers take turns at one in the workspace,

@@ -19,7 +19,6 @@ import (
 	"ax/internal/policy"
 	"ax/internal/secret"
 	"ax/internal/shell"
-	"ax/internal/undo"
 )
 
 // briefing is all that a worker needs to know of a run to perform one of its effects.
@@ -107,33 +106,17 @@ func (w *Worker) openForErrands(id string, b briefing) (*Session, error) {
 	}
 	s.header.ID, s.header.Nonce, s.header.Started = id, b.Nonce, b.Started
 	s.useSecrets()
-	// This journal holds what files were like before this worker changed them, which gates ask for.
-	if s.writer, err = journal.Create(filepath.Join(w.app.runFolder(id), "workers", rand.Text())); err != nil {
+	// This journal holds what files were like before this worker changed them, for gates and for undo.
+	if s.writer, err = journal.Create(filepath.Join(w.app.runFolder(id), workersFolder, rand.Text())); err != nil {
 		return nil, err
 	}
-	s.writer.Screen = s.screen
-	s.files = undo.NewRecorder(undo.Options{Journal: s.writer, Home: sharedFolder(w.workspace), Seal: s.secrets.Cipher, Key: w.app.Secrets().Cipher})
-	s.objects = sharedObjects{filepath.Join(w.app.runFolder(id), "objects"), s.secrets}
+	s.writer.Screen, s.objects = s.screen, w.objectsOf(s)
+	s.followFiles()
 	return s, nil
 }
 
-// changedByWorkers lists the files that a shared run has changed, on whichever worker.
-func (s *Session) changedByWorkers() (paths []string, err error) {
-	if s.app.worker == nil {
-		return nil, nil
-	}
-	folder := filepath.Dir(s.writer.Dir())
-	entries, err := os.ReadDir(folder)
-	for _, entry := range entries {
-		dir := filepath.Join(folder, entry.Name())
-		records, _ := journal.Read(dir) // it may be only just begun
-		ledger, err := undo.Read(dir, records, s.app.Secrets().Cipher)
-		if err != nil {
-			return nil, err
-		}
-		paths = append(paths, ledger.Changed()...)
-	}
-	return paths, err
+func (w *Worker) objectsOf(s *Session) sharedObjects {
+	return sharedObjects{filepath.Join(w.app.runFolder(s.header.ID), "objects"), s.secrets}
 }
 
 // closeWhenIdle ends a session once nobody interprets its run, or the worker ends.

@@ -70,6 +70,11 @@ func (h *Host) collect(ctx context.Context, effect engine.Effect, hash string) (
 		h.Frontier()
 	}
 	name := errandName(effect.Key)
+	if ctx.Err() == nil { // a lost session may have been stopping it, and no taker would ever do it
+		if err := os.RemoveAll(filepath.Join(h.errandFolder(name), stopFile)); err != nil {
+			return engine.Outcome{}, err
+		}
+	}
 	for relayed := 0; ; {
 		if err := h.offer(ctx, name, &relayed); err != nil && ctx.Err() == nil {
 			return engine.Outcome{}, err
@@ -151,7 +156,7 @@ func (h *Host) absorb(e *Errand, relayed int) (outcome *engine.Outcome, err erro
 	keep := h.journal.Flush
 	for i := 0; i < len(e.records) && err == nil; i++ {
 		switch r := &e.records[i]; r.Kind {
-		case errandRecord, partialRecord, journal.Process:
+		case errandRecord, partialRecord:
 		case journal.Passing:
 			if i >= relayed {
 				err = h.copyRecord(r)

@@ -3,6 +3,7 @@ package local_test
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"runtime"
 	"sync"
@@ -21,6 +22,7 @@ type shakyCrew struct {
 	dir            string
 	touches, dies  bool
 	losesTheCaller bool
+	wasStopping    bool // the caller is lost as it stops the errand
 	performed      atomic.Int64
 }
 
@@ -33,6 +35,10 @@ func (*shakyCrew) Describe(engine.Effect) string          { return "work" }
 func (*shakyCrew) Skipped(engine.Effect) any              { return nil }
 
 func (c *shakyCrew) Offer(ctx context.Context, name string) error {
+	if c.wasStopping {
+		c.wasStopping = false
+		return errors.Join(errCallerLost, os.WriteFile(filepath.Join(c.dir, "steps", name, "stop"), nil, 0o600))
+	}
 	var takers sync.WaitGroup
 	for range 3 {
 		takers.Go(func() {
@@ -69,6 +75,7 @@ func TestAnErrandIsRepeatedOnlyIfThatIsSafe(t *testing.T) {
 		"a lost read":          {crew: &shakyCrew{dies: true}, performed: 2},
 		"a lost write":         {crew: &shakyCrew{touches: true, dies: true}, doubt: true, performed: 1},
 		"a lost idempotent":    {crew: &shakyCrew{touches: true, dies: true}, idempotent: true, performed: 2},
+		"a stop that was lost": {crew: &shakyCrew{wasStopping: true}, performed: 1},
 		"a result not yet had": {crew: &shakyCrew{touches: true, losesTheCaller: true}, performed: 1},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"ax/dsl/value"
@@ -109,12 +109,7 @@ func (e *Errand) Perform(ctx context.Context, options Options, endSurvivors func
 		}
 		stop()
 	}()
-	var shown atomic.Int64
-	options.Watch = func(passing event.Event) {
-		if shown.Add(int64(len(passing.Text))) <= mostPassing {
-			KeepPassing(e.Journal, passing)
-		}
-	}
+	options.Watch = KeepPassing(e.Journal)
 	outcome, err := New(e.Journal, history, options).Do(ctx, e.Effect)
 	if err != nil && outcome.Value != nil {
 		_, _ = e.Journal.Append(partialRecord, e.Effect.Key, value.Encode(nil, outcome.Value)) // a failure sticks
@@ -125,10 +120,20 @@ func (e *Errand) Perform(ctx context.Context, options Options, endSurvivors func
 	return cmp.Or(err, e.Journal.Flush())
 }
 
-// KeepPassing records an event that the timeline leaves out, for those who follow the run from elsewhere.
-func KeepPassing(writer *journal.Writer, e event.Event) {
-	if !e.Kind.Lasting() {
-		e.Time = time.Time{}                                            // the record has it
-		_, _ = writer.Append(journal.Passing, "", value.Encode(nil, e)) // a failure sticks
+// KeepPassing makes a watcher that records the events that the timeline leaves out, for those who follow the run from elsewhere.
+func KeepPassing(writer *journal.Writer) func(event.Event) {
+	var mutex sync.Mutex
+	shown := map[string]int{} // bytes, by effect
+	fits := func(e event.Event) bool {
+		mutex.Lock()
+		defer mutex.Unlock()
+		shown[e.Key] += len(e.Text)
+		return shown[e.Key] <= mostPassing
+	}
+	return func(e event.Event) {
+		if !e.Kind.Lasting() && (e.Text == "" || fits(e)) {
+			e.Time = time.Time{}                                            // the record has it
+			_, _ = writer.Append(journal.Passing, "", value.Encode(nil, e)) // a failure sticks
+		}
 	}
 }

@@ -22,6 +22,8 @@ type saved struct {
 	Offset int64  `json:"offset"`
 	Length int64  `json:"length"`
 	Sealed bool   `json:"sealed,omitempty"`
+
+	folder string // of the pack, in a merged ledger
 }
 
 // pack holds all the content that a run has saved. One file costs one sync, however many copies go into it.
@@ -82,7 +84,7 @@ func (p *pack) add(path string, size int64, has func(hash string) bool) (saved, 
 	if hash == "" || has(hash) {
 		p.end, p.err = start, cmp.Or(p.err, p.file.Truncate(start))
 	}
-	return saved{hash, start, p.end - start, p.cipher != nil}, p.err
+	return saved{Hash: hash, Offset: start, Length: p.end - start, Sealed: p.cipher != nil}, p.err
 }
 
 func (p *pack) sync() error {
@@ -103,7 +105,7 @@ var errDamaged = errors.New("its saved copy is damaged")
 
 // extract writes saved content to w, and fails unless it was whole.
 func (l *Ledger) extract(place saved, w io.Writer) error {
-	source, err := os.Open(packPath(l.runFolder))
+	source, err := os.Open(packPath(cmp.Or(place.folder, l.runFolder)))
 	if err != nil {
 		return fmt.Errorf("its saved copy cannot be read: %w", err)
 	}

@@ -22,15 +22,21 @@ func Earlier(ctx context.Context, dir string, since time.Time) (files []Found, e
 		return nil, nil
 	}
 	r := step.recorder
-	err = r.do(func() error {
-		for _, c := range r.ledger.files {
-			switch place, saved := r.ledger.copies[c.base.Hash]; {
+	err = r.do(func() (err error) {
+		ledger := r.ledger
+		if r.options.Whole != nil {
+			if ledger, err = r.options.Whole(); err != nil {
+				return err
+			}
+		}
+		for _, c := range ledger.files {
+			switch place, saved := ledger.copies[c.base.Hash]; {
 			case !within(dir, c.path) || !c.changed():
 			case c.base.Kind == absent:
 				files = append(files, Found{Path: c.path})
 			case c.base.Kind == file && saved && c.base.Time <= since.UnixNano():
 				content := bytes.NewBuffer([]byte{})
-				if err := r.ledger.extract(place, content); err != nil {
+				if err := ledger.extract(place, content); err != nil {
 					return err
 				}
 				files = append(files, Found{c.path, c.base.Mode.Perm(), content.Bytes()})

@@ -41,7 +41,8 @@ type entry struct {
 
 	Sealed []byte `json:"sealed,omitempty"` // all of the above, encrypted, as a path may hold a secret
 
-	record int // its place in the journal
+	record  int // its place in the journal
+	written time.Time
 }
 
 // watch is a folder in which the changes of commands are followed.
@@ -116,7 +117,7 @@ func Read(runFolder string, records []journal.Record, key func() (cipher.AEAD, e
 		if e.Watch != nil {
 			l.watches = append(l.watches, *e.Watch)
 		}
-		e.record, l.busy, l.partial, l.written = i, e.Busy, e.Partial, records[i].Time
+		e.record, e.written, l.busy, l.partial, l.written = i, records[i].Time, e.Busy, e.Partial, records[i].Time
 		l.entries = append(l.entries, e)
 	}
 	return l, nil

@@ -23,6 +23,7 @@ type Options struct {
 	Home    string                      // ax's own folder, which no checkpoint covers
 	Seal    func() cipher.AEAD          // gives nil if there is no need to encrypt
 	Key     func() (cipher.AEAD, error) // opens what earlier sessions encrypted
+	Whole   func() (*Ledger, error)     // if other processes change files for the run too, reads what all have recorded
 }
 
 // Recorder follows one session of a run. It does nothing until a step changes a file, and is safe for concurrent use.

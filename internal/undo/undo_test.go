@@ -50,7 +50,7 @@ func (b *bench) start() *Recorder {
 	b.runs++
 	writer, err := journal.Create(filepath.Join(b.home, fmt.Sprint(b.runs)))
 	b.must(err)
-	r := NewRecorder(Options{writer, b.home, func() cipher.AEAD { return b.key }, func() (cipher.AEAD, error) { return b.key, nil }})
+	r := NewRecorder(Options{Journal: writer, Home: b.home, Seal: func() cipher.AEAD { return b.key }, Key: func() (cipher.AEAD, error) { return b.key, nil }})
 	b.Cleanup(func() { _, _ = r.Close(), writer.Close() })
 	return r
 }

@@ -177,6 +177,7 @@ func (r *Recorder) recover() (wasOpen bool) {
 // Recover is what a resume would do after a crash, but in memory only. home is ax's own folder.
 func (l *Ledger) Recover(home string) {
 	if r := (&Recorder{ledger: l, options: Options{Home: home}}); r.recover() {
+		r.draft.written = l.written
 		l.entries = append(l.entries, r.draft)
 	}
 }

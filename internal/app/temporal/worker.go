@@ -31,7 +31,7 @@ type activities struct {
 func (c *Connection) Work(leaving, abort context.Context, workspace string, concurrency int, ready func()) error {
 	abort, end := context.WithCancel(abort)
 	defer end()
-	w, err := c.app.Work(abort, workspace, c.queue.Mode, func(run string) app.Dispatcher { return newDispatcher(leaving, c.client, run) })
+	w, err := c.app.Work(leaving, abort, workspace, c.queue.Mode, func(run string) app.Dispatcher { return newDispatcher(leaving, c.client, run) })
 	if err != nil {
 		return err
 	}
