@@ -19,7 +19,7 @@ func onTemporal(local workload) workload {
 			d.check(fmt.Errorf(`this row needs Temporal's command line, which eval "$(e2e/temporal.sh)" installs: %w`, err))
 			return j
 		}
-		d.check(devserver.Build(filepath.Dir(d.ax)))
+		d.check(devserver.Build(filepath.Dir(d.ax), "CGO_ENABLED=0"))
 		server, err := devserver.Start(program, "")
 		if d.check(err); err != nil {
 			return j

@@ -5,9 +5,11 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"syscall"
+	"testing"
 	"time"
 
 	"ax/internal/llm/llmtest"
@@ -77,6 +79,51 @@ outputs: {said: "${{ states.all.model.text }}"}
 	}
 }
 
+// testStalledWorker freezes the worker that interprets a run for longer than Temporal waits for it.
+func testStalledWorker(m team) {
+	m.put("p.yaml", `
+states:
+  first: {run: "`+held("first")+`", idempotent: true}
+  after:
+    for_each: 1..10
+    run: echo ${{ item }} $WORKER >> log
+`)
+	stalled := m.elsewhere().worker("A")
+	play := m.ax(m.on("play", "p.yaml")...)
+	m.untilHolds("first", "A")
+	_ = stalled.Process.Signal(syscall.SIGSTOP)
+	m.elsewhere().worker("B")
+	m.put("go", "")
+	m.until("Temporal to give both activities to the other worker", func() bool {
+		time.Sleep(2 * time.Second)
+		pending := m.temporal("workflow", "describe", "--workflow-id", runIn(play.output.String()), "--output", "json")
+		return len(regexp.MustCompile(`STATE_STARTED",[^}]*"attempt": ?[2-9]`).FindAllString(pending, -1)) == 2
+	})
+	_ = stalled.Process.Signal(syscall.SIGCONT)
+	play.ends(0)
+	if m.eachOnce("log", 10); m.read("first") != "A\n" {
+		m.Errorf("the held step ran on %q", m.read("first"))
+	}
+}
+
+// testCancelOutlastsItsWorker kills the worker that is cleaning up after the cancel of a parked run.
+func testCancelOutlastsItsWorker(m team) {
+	m.put("p.yaml", `
+states:
+  sure: {ask: Sure}
+finally:
+  tidy: {run: "`+held("tidy")+`", idempotent: true}
+`)
+	first := m.elsewhere().worker("A")
+	m.ax(m.on("play", "p.yaml")...).ends(3)
+	cancel := m.ax("cancel", "last")
+	m.untilHolds("tidy", "A")
+	_ = first.Process.Kill()
+	m.elsewhere().worker("B")
+	m.put("go", "")
+	cancel.ends(0, ": cancelled")
+}
+
 // testLeavingWorker stops a worker in order, and then ends the workflow in Temporal itself.
 func testLeavingWorker(m team) {
 	m.put("p.yaml", `
@@ -91,7 +138,7 @@ finally:
 	m.untilHolds("first", "A")
 	m.elsewhere().worker("B")
 	_ = leaving.Process.Signal(syscall.SIGTERM)
-	m.until("the worker to stop", func() bool { return strings.Contains(leaving.output.String(), "stopping") })
+	leaving.shows("stopping")
 	time.Sleep(time.Second) // for its polls to end
 	m.put("go", "")
 	leaving.ends(0)
@@ -104,7 +151,7 @@ finally:
 }
 
 func testServerRestart(m team) {
-	m.server = startTemporal(m.T, filepath.Join(m.TempDir(), "temporal.db"))
+	m.server = startTemporal(m.T, m.program, filepath.Join(m.TempDir(), "temporal.db"))
 	m.put("p.yaml", `
 states:
   all:
@@ -166,6 +213,9 @@ states:
 }
 
 func testFanOut(m team) {
+	if testing.Short() {
+		m.Skip("5,000 items take minutes")
+	}
 	m.put("p.yaml", `
 states:
   each:

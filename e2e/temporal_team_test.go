@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"encoding/json"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,25 +23,17 @@ import (
 // team is a workspace, a Temporal queue of its own, and a user and workers that each have their own home.
 type team struct {
 	*testing.T
-	bin, dir, home, queue string
-	server                *devserver.Server
+	program, bin, dir, home, queue string
+	server                         *devserver.Server
 }
 
-func startTemporal(t *testing.T, database string) *devserver.Server {
-	program := os.Getenv("AX_E2E_TEMPORAL")
-	if program == "" {
-		t.Fatal(`first run: eval "$(e2e/temporal.sh)"`)
-	}
+func startTemporal(t *testing.T, program, database string) *devserver.Server {
 	server, err := devserver.Start(program, database)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(server.Kill)
 	return server
-}
-
-func newTeam(t *testing.T, bin string, server *devserver.Server) team {
-	return team{t, bin, t.TempDir(), t.TempDir(), filepath.Base(t.Name()), server}
 }
 
 // elsewhere is the same team on a machine that has seen none of its runs.
@@ -126,12 +119,32 @@ func (p axProcess) ends(code int, texts ...string) string {
 	return output
 }
 
+// atTerminal runs ax in a terminal, and returns how to type into that.
+func (m team) atTerminal(args ...string) (p axProcess, keys io.Writer) {
+	p = axProcess{m.command(args...), m, new(transcript)}
+	line := "exec " + strings.Join(p.Args, " ")
+	program, pathErr := exec.LookPath("script")
+	p.Path, p.Args = program, []string{"script", "-qefc", line, os.DevNull}
+	p.Stdout, p.Stderr, p.WaitDelay = p.output, p.output, time.Second
+	keys, err := p.StdinPipe()
+	if err := cmp.Or(pathErr, err, p.Start()); err != nil {
+		m.Fatal(err)
+	}
+	m.Cleanup(func() { _ = p.Wait() })
+	return p, keys
+}
+
+func (p axProcess) shows(text string) {
+	p.team.Helper()
+	p.team.until(text, func() bool { return strings.Contains(p.output.String(), text) })
+}
+
 func (m team) ax(args ...string) axProcess { return m.start(nil, args...) }
 
 // worker starts one with this team's home. Its steps see its name as $WORKER.
 func (m team) worker(name string, env ...string) axProcess {
 	p := m.start(append(env, "WORKER="+name), m.on("worker")...)
-	m.until("the worker "+name, func() bool { return strings.Contains(p.output.String(), "working for") })
+	p.shows("working for")
 	return p
 }
 

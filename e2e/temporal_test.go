@@ -6,7 +6,9 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"fmt"
+	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -20,19 +22,20 @@ import (
 
 // TestTemporal is about what only the second host has. cmd/ax holds it to the language's own sessions.
 func TestTemporal(t *testing.T) {
-	bin := t.TempDir()
-	if err := devserver.Build(bin); err != nil {
+	program, bin, err := devserver.ForTests()
+	if err != nil {
 		t.Fatal(err)
 	}
-	server := startTemporal(t, "")
+	server := startTemporal(t, program, "")
 	for name, test := range map[string]func(team){
 		"messages": testMessages, "people": testPeople, "agent": testAgentWithAGate, "secrets": testSecretsStayOut, "rules": testWorkersRules,
 		"tls": testTLSAndKey, "schedule": testTemporalSchedule, "lost": testLostWorker, "leaving": testLeavingWorker, "restart": testServerRestart,
-		"loop": testLongLoop, "fanout": testFanOut,
+		"loop": testLongLoop, "fanout": testFanOut, "stalled": testStalledWorker, "cancel": testCancelOutlastsItsWorker, "pause": testPauseAndPrune,
+		"prompt": testPromptOnTemporal, "undo": testUndoAcrossWorkers,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			test(newTeam(t, bin, server))
+			test(team{t, program, bin, t.TempDir(), t.TempDir(), name, server})
 		})
 	}
 }
@@ -56,7 +59,7 @@ func testMessages(m team) {
 
 	alone := m
 	alone.bin = m.TempDir()
-	if err := os.Link(filepath.Join(m.bin, "ax"), filepath.Join(alone.bin, "ax")); err != nil {
+	if err := exec.Command("cp", filepath.Join(m.bin, "ax"), alone.bin).Run(); err != nil {
 		m.Fatal(err)
 	}
 	alone.start([]string{"PATH="}, m.on("worker")...).ends(1, "needs the program ax-temporal")
@@ -192,11 +195,13 @@ states:
 }
 
 func testWorkersRules(m team) {
-	page := llmtest.Start(nil)
+	page := llmtest.Start(func(llmtest.Request) llmtest.Reply {
+		return llmtest.Reply{Calls: []llmtest.Call{{Name: "file_write", Arguments: `{"path": "new.txt", "content": "x"}`}}}
+	})
 	defer page.Close()
 	strict := m.elsewhere()
-	strict.put(filepath.Join(strict.home, "config.yaml"), `permissions: {deny: ["file_read@private.txt"]}`)
-	strict.worker("A")
+	strict.put(filepath.Join(strict.home, "config.yaml"), `permissions: {mode: default, deny: ["file_read@private.txt"]}`)
+	strict.worker("A", "OLLAMA_HOST="+page.URL)
 	m.put("private.txt", "salaries")
 	m.put("read.yaml", "states: {a: {tool: file_read, with: {path: private.txt}}}")
 	m.put("fetch.yaml", "states: {a: {tool: http_tool, with: {url: '"+page.URL+"'}}}")
@@ -205,6 +210,80 @@ func testWorkersRules(m team) {
 	m.ax("audit", "last").ends(0, "refused")
 	m.ax(m.on("play", "fetch.yaml")...).ends(1, "internal mode does not connect")
 	m.ax(m.on("play", "fetch.yaml", "--mode", "external")...).ends(2, "a worker is in internal mode")
+
+	// Neither a flag nor an answer loosens the worker's mode and rules.
+	m.ax(m.on("do", "Write new.txt", "--permissions", "bypass")...).ends(3, "Allow file_write")
+	m.ax("answer", "last", "always").ends(2, "answer yes for this once")
+
+	// Nor does a worker loosen the run's.
+	m.queue += "-external"
+	m.elsewhere().start(nil, m.on("worker", "--mode", "external")...).shows("working for")
+	m.ax(m.on("play", "fetch.yaml")...).ends(1, "internal mode does not connect")
+}
+
+func testPauseAndPrune(m team) {
+	m.elsewhere().worker("A")
+	m.put("p.yaml", "states:\n  first: {run: '"+held("log")+"'}\n  second: {run: echo second >> log}\n")
+	play := m.ax(m.on("play", "p.yaml")...)
+	m.untilHolds("log", "A")
+	pause := m.ax("pause", "last")
+	run := runIn(play.output.String())
+	m.until("the run to take the pause", func() bool { // its inbox is made for that, and emptied by it
+		messages, err := os.ReadDir(filepath.Join(m.dir, ".ax", "temporal", "runs", run, "inbox"))
+		return err == nil && len(messages) == 0
+	})
+	_ = pause.Process.Signal(os.Interrupt)
+	pause.ends(130)
+	m.put("go", "")
+	play.ends(3)
+	m.ax("runs", "prune", "--shared", "--older-than", "0s").ends(0, "Removed 0 runs")
+	if m.ax("runs").ends(0, "paused"); m.read("log") != "A\n" {
+		m.Errorf("the paused run wrote %q", m.read("log"))
+	}
+	m.ax("resume", run).ends(0)
+	m.untilHolds("log", "A\nsecond\n")
+
+	other := m.elsewhere()
+	other.ax(other.on("runs")...).ends(0, run)
+	other.ax("runs", "prune", "--older-than", "0s").ends(0, "Removed 0 runs")
+	m.ax("show", run).ends(0)
+	other.ax("runs", "prune", "--shared", "--older-than", "0s").ends(0, "Removed 1 run")
+	other.ax("runs", "--json").ends(0, "[]")
+}
+
+func testPromptOnTemporal(m team) {
+	m.elsewhere().worker("A")
+	m.put("p.yaml", `
+states:
+  size: {ask: Which size, with: {options: [small, large]}}
+  late: {ask: Anyone, timeout: 2s, on_error: continue}
+  last: {ask: "Keep it ${{ states.size.answer }}", with: {options: [gladly, hardly]}}
+finally:
+  tidy: {run: "echo ${{ run.status }} >> log"}
+`)
+	play, keys := m.atTerminal(m.on("play", "p.yaml")...)
+	play.shows("large")
+	_, _ = io.WriteString(keys, "large\n")
+	play.shows("hardly") // the prompt has given way at the time limit
+	_, _ = io.WriteString(keys, "\x03")
+	if play.ends(130, "Keep it large", "Cancelled"); m.read("log") != "cancelled\n" {
+		m.Errorf("the log is %q", m.read("log"))
+	}
+}
+
+func testUndoAcrossWorkers(m team) {
+	m.put("log", "before\n")
+	m.put("p.yaml", "states:\n  each:\n    for_each: 1..40\n    concurrency: 4\n    run: echo ${{ item }} $WORKER >> log; echo x > $WORKER; sleep 0.05\n")
+	m.elsewhere().worker("A")
+	m.elsewhere().worker("B")
+	m.ax(m.on("play", "p.yaml")...).ends(0)
+	written := m.read("log")
+	if m.ax("undo", "last").ends(0, "Removed\n  A\n  B\n"); m.read("log") != "before\n" {
+		m.Errorf("the undo left %q", m.read("log"))
+	}
+	if m.ax("undo", "last").ends(0); m.read("log") != written {
+		m.Errorf("the undo of the undo left %q", m.read("log"))
+	}
 }
 
 func testTemporalSchedule(m team) {
@@ -212,7 +291,6 @@ func testTemporalSchedule(m team) {
 	m.put("p.yaml", "inputs: {word: {type: string}}\nstates:\n  a:\n    run: echo ${{ inputs.word }} ${{ trigger.kind }} >> log\n")
 	added := m.ax(m.on("schedule", "add", "p.yaml", "word=007", "--cron", "@every 2s")...).ends(0)
 	id := regexp.MustCompile(`ax-\w{8}`).FindString(added)
-	m.temporal("schedule", "describe", "--schedule-id", id)
 	m.untilHolds("log", "007 schedule\n007 schedule\n")
 	m.until("the list", func() bool { return strings.Contains(m.ax(m.on("schedule", "list")...).ends(0), id) })
 	m.ax(m.on("schedule", "remove", id)...).ends(0)

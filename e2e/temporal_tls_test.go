@@ -17,7 +17,6 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
-	"strings"
 	"time"
 )
 
@@ -59,7 +58,7 @@ func testTLSAndKey(m team) {
 	flags := append([]string{"--tls-ca", "ax.pem"}, untrusted...)
 	m.put("p.yaml", "states:\n  a: {run: 'echo key=${TEMPORAL_API_KEY:-none}'}\n  b: {ask: Fine}\n")
 	worker := m.elsewhere().start([]string{"TEMPORAL_API_KEY=" + key}, append([]string{"worker"}, flags...)...)
-	m.until("the worker", func() bool { return strings.Contains(worker.output.String(), "working for") })
+	worker.shows("working for")
 
 	m.storeSecret("TEMPORAL", key)
 	m.ax(append([]string{"play", "p.yaml"}, flags...)...).ends(1, "403")

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,33 +18,37 @@ import (
 const onWorkers = `#!/usr/bin/env bash
 ax=%q; queue=(--temporal %q --queue "$TEST_QUEUE")
 folder=.; [[ $1 == -C ]] && folder=$2 && shift 2
-[[ $1 =~ ^(play|resume|answer|cancel|steer)$ ]] || exec "$ax" -C "$folder" "$@"
+[[ $1 =~ ^(play|do|resume|answer|cancel|steer)$ ]] || exec "$ax" -C "$folder" "$@"
 [[ " $* " == *" --mode external "* ]] && mode=--mode=external
 "$ax" -C "$folder" worker "${queue[@]}" $mode </dev/null >/dev/null 2>&1 &
 trap 'kill $!; wait' EXIT
-[[ $1 == play ]] && set -- play "${queue[@]}" "${@:2}"
+[[ $1 =~ ^(play|do)$ ]] && set -- "$1" "${queue[@]}" "${@:2}"
 "$ax" -C "$folder" "$@"
 `
 
 // TestScriptsOnTemporal holds the second host to the sessions that define the language.
 func TestScriptsOnTemporal(t *testing.T) {
-	program := os.Getenv("AX_E2E_TEMPORAL")
-	if program == "" {
-		t.Fatal(`first run: eval "$(e2e/temporal.sh)"`)
+	program, built, err := devserver.ForTests()
+	if err != nil {
+		t.Fatal(err)
 	}
 	server, err := devserver.Start(program, "")
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(server.Kill)
-	built, shims := t.TempDir(), t.TempDir()
+	shims := t.TempDir()
 	shim := fmt.Appendf(nil, onWorkers, filepath.Join(built, "ax"), server.Address)
-	if err := errors.Join(devserver.Build(built), os.WriteFile(filepath.Join(shims, "ax"), shim, 0o700)); err != nil {
+	if err := os.WriteFile(filepath.Join(shims, "ax"), shim, 0o700); err != nil {
 		t.Fatal(err)
 	}
 	params := scriptParams(t)
 	params.Dir = ""
-	for _, name := range []string{"flow", "items", "handlers", "failures", "inputs", "waiting", "playbooks", "llm", "agent", "secrets_model", "condense", "loop_resume", "mode"} {
+	names := []string{"flow", "items", "handlers", "waiting", "playbooks", "do", "checkpoint"}
+	if !testing.Short() {
+		names = append(names, "failures", "inputs", "llm", "agent", "secrets_model", "condense", "loop_resume", "mode", "undo", "codegate")
+	}
+	for _, name := range names {
 		params.Files = append(params.Files, filepath.Join("testdata", name+".txtar"))
 	}
 	setUp := params.Setup

@@ -3,6 +3,7 @@ package devserver
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -80,12 +81,20 @@ func (s *Server) Ask(args ...string) (string, error) {
 	return string(output), err
 }
 
-// Build puts ax and ax-temporal in a folder.
-func Build(dir string) error {
+// Build puts ax and ax-temporal in a folder, with more variables for Go, which leaves those that are up to date as they are.
+func Build(dir string, env ...string) error {
 	build := exec.Command("go", "build", "-o", dir+string(filepath.Separator), "ax/cmd/ax", "ax/cmd/ax-temporal")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	build.Env = append(os.Environ(), env...)
 	if output, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, output)
 	}
 	return nil
+}
+
+// ForTests returns the temporal program that e2e/temporal.sh installed, and a folder with ax and ax-temporal, which all tests share.
+func ForTests() (program, bin string, err error) {
+	if program, bin = os.Getenv("AX_E2E_TEMPORAL"), os.Getenv("AX_E2E_TEMPORAL_BIN"); program == "" || bin == "" {
+		return "", "", errors.New(`first run: eval "$(e2e/temporal.sh)"`)
+	}
+	return program, bin, Build(bin)
 }
