@@ -35,9 +35,11 @@ func (s *Session) useSecrets() {
 
 func (a *App) redactor(settings config.Config, nonce string) *secret.Redactor {
 	keys := map[string]string{}
-	for _, provider := range settings.Providers {
+	for server, provider := range settings.Providers {
 		if table, name := keySource(provider.APIKey); table == "env" && len(os.Getenv(name)) >= shortestKey {
 			keys["env."+name] = os.Getenv(name)
+		} else if key := strings.TrimSpace(provider.APIKey); table == "" && len(key) >= shortestKey {
+			keys["providers."+server] = key
 		}
 	}
 	return secret.NewRedactor(a.Secrets(), nonce, keys)

@@ -226,3 +226,23 @@ func TestAPauseDoesNotOutliveItsSession(t *testing.T) {
 	}
 	d.until("yes", chat.Idle)
 }
+
+func TestAPastedKeyIsNeitherKeptNorSent(t *testing.T) {
+	const key = "key-of-another-server"
+	d := newDesk(t, echo)
+	settings := "model: ollama/" + llmtest.ModelName + "\nproviders: {gpu: {kind: vllm, url: " + d.server.URL + ", api_key: " + key + "}}"
+	d.must(os.WriteFile(filepath.Join(d.App.Home, "config.yaml"), []byte(settings), 0o600))
+	d.until("why is "+key+" refused?", chat.Idle)
+	texts := d.heard()
+	for _, pattern := range []string{"chats/*/*.json*", "runs/*/journal"} {
+		paths, _ := filepath.Glob(filepath.Join(d.App.Home, pattern))
+		for _, path := range paths {
+			data, err := os.ReadFile(path)
+			d.must(err)
+			texts = append(texts, string(data))
+		}
+	}
+	if all := strings.Join(texts, "\n"); len(texts) != 4 || strings.Contains(all, key) {
+		t.Errorf("%d texts: %s", len(texts), all)
+	}
+}
