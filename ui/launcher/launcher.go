@@ -83,6 +83,7 @@ type Launcher struct {
 	notice    string
 	flash     string // what was just done, for the footer
 	visible   bool
+	blurred   time.Time          // when a loss of focus last closed it
 	unwatch   context.CancelFunc // ends what runs only while the window shows
 	playbooks []finder.Item
 	runs      []store.Run  // running or waiting
@@ -142,9 +143,6 @@ func (l *Launcher) say(english string, args ...any) string { return l.Words().Sa
 func (l *Launcher) look() Look {
 	settings := l.Settings()
 	look := Look{Theme: settings.Theme, Opacity: settings.Opacity, Language: string(l.Words()), Mac: runtime.GOOS == "darwin"}
-	if look.Theme == "custom" {
-		look.Colors = settings.Colors
-	}
 	look.Words = map[string]string{"Actions": l.say("Actions"), "Back": l.say("Back"), "Find…": l.say("Find…"), "Nothing here": l.say("Nothing here")}
 	return look
 }

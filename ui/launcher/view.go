@@ -45,8 +45,7 @@ type Look struct {
 	Opacity  int               `json:"opacity"`
 	Language string            `json:"language"`
 	Mac      bool              `json:"mac"`
-	Colors   map[string]string `json:"colors"` // the custom theme's variables
-	Words    map[string]string `json:"words"`  // the page's own few, by their English
+	Words    map[string]string `json:"words"` // the page's own few, by their English
 }
 
 // Row is something to choose.

@@ -43,7 +43,7 @@ export function fill(element, data, children) {
 }
 
 /** @type {import("./view").Look} */
-let look = { theme: "system", opacity: 96, language: "en", mac: false, colors: {}, words: {} };
+let look = { theme: "system", opacity: 96, language: "en", mac: false, words: {} };
 
 /** @param {import("./view").Look} next */
 export function wear(next) {
@@ -52,14 +52,6 @@ export function wear(next) {
   const root = document.documentElement;
   root.lang = look.language;
   root.dataset.theme = look.theme;
-  root.style.cssText = "";
-  for (const [name, colour] of Object.entries(look.colors)) root.style.setProperty(`--${name.replace(/^--/, "")}`, colour);
-  if (look.colors.bg) {
-    // The colours that the user left out must suit this background.
-    root.style.color = look.colors.bg;
-    const [red, green, blue] = (getComputedStyle(root).color.match(/[\d.]+/g) ?? []).map(Number);
-    root.style.colorScheme = 0.3 * red + 0.59 * green + 0.11 * blue < 128 ? "dark" : "light";
-  }
   root.style.setProperty("--opacity", `${location.search === "?opaque" ? 100 : look.opacity}%`);
 }
 

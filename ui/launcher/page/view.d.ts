@@ -27,7 +27,6 @@ export interface Look {
   opacity: number;
   language: string;
   mac: boolean;
-  colors: Record<string, string>;
   words: Record<string, string>;
 }
 
