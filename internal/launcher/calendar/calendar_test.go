@@ -69,6 +69,15 @@ func TestAFaultIsNamedAndHidesNoOtherEvent(t *testing.T) {
 	}
 }
 
+func TestAbsurdEventsAreLeftOut(t *testing.T) {
+	for line, want := range map[string]string{"DURATION:PT1H300310080M": "hundred years", "RRULE:FREQ=HOURLY;INTERVAL=2;BYHOUR=9": "never comes"} {
+		content := "BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:a\nDTSTART:20270309T140000Z\n" + line + "\nEND:VEVENT\nEND:VCALENDAR\n"
+		if events, err := parse(content, from, from.AddDate(0, 1, 0)); len(events) > 0 || err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v, %v", line, events, err)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add(sample(f))
 	f.Fuzz(func(t *testing.T, content string) {

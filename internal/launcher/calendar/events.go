@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -13,8 +14,9 @@ import (
 )
 
 const (
-	day         = 24 * time.Hour
-	mostRepeats = 200_000
+	day          = 24 * time.Hour
+	mostRepeats  = 200_000
+	longestEvent = 36525 * day
 )
 
 // reader finds the occurrences in one calendar.
@@ -111,6 +113,9 @@ func (r *reader) length(e *ics.VEvent, start moment) (length time.Duration, err 
 		if err != nil {
 			return 0, fmt.Errorf("%q is not a duration", given)
 		}
+		if time.Duration(count) > (longestEvent-length)/units[rest[at]] {
+			return 0, fmt.Errorf("%q is over a hundred years", given)
+		}
 		length, rest = length+time.Duration(count)*units[rest[at]], rest[at+1:]
 	}
 	return length, nil
@@ -124,6 +129,9 @@ func repeats(first moment, rule string, from, to time.Time) ([]moment, error) {
 	}
 	if options.Freq > rrule.HOURLY {
 		return nil, errors.New("it repeats more often than hourly")
+	}
+	if options.Freq == rrule.HOURLY && !reachesAnHour(first.wall.Hour(), options) { // the library would search for ever
+		return nil, errors.New("its rule never comes to one of its hours")
 	}
 	_, untilText, _ := strings.Cut(strings.ToUpper(rule), "UNTIL=")
 	untilText, _, _ = strings.Cut(untilText, ";")
@@ -156,4 +164,13 @@ func repeats(first moment, rule string, from, to time.Time) ([]moment, error) {
 		}
 	}
 	return nil, fmt.Errorf("it repeats more than %d times", mostRepeats)
+}
+
+func reachesAnHour(start int, options *rrule.ROption) bool {
+	for step := range 24 {
+		if slices.Contains(options.Byhour, (start+step*(max(options.Interval, 1)%24))%24) {
+			return true
+		}
+	}
+	return len(options.Byhour) == 0
 }
