@@ -17,7 +17,7 @@ linters:
         dsl:
           files: ["**/dsl/**", "!$test"]
           list-mode: lax
-          allow: [ax/dsl, ax/engine/failure, ax/internal/suggest]
+          allow: [ax/dsl, ax/engine/failure, ax/internal/lazy, ax/internal/suggest]
           deny: [{pkg: ax/, desc: dsl is the lowest layer}]
         engine:
           files: ["**/engine/**", "!$test"]

@@ -1,11 +1,11 @@
 package dsl
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
+
+	"ax/internal/lazy"
 )
 
 // lookalike is text such as {{ inputs.x }} or ${inputs.x}, which other tools
@@ -16,9 +16,7 @@ type lookalike struct {
 	table, name string
 }
 
-var lookalikePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[^$])(\{\{|\$\{)\s*(inputs|vars|states)\.([\w\x{80}-\x{10FFFF}]+)`)
-})
+var lookalikePattern = lazy.Regexp(`(?:^|[^$])(\{\{|\$\{)\s*(inputs|vars|states)\.([\w\x{80}-\x{10FFFF}]+)`)
 
 func (p *parser) noteLookalikes(t *Template) {
 	for i, part := range t.parts {

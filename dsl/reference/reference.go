@@ -8,9 +8,9 @@ package reference
 
 import (
 	"math/bits"
-	"regexp"
 	"strings"
-	"sync"
+
+	"ax/internal/lazy"
 )
 
 // Mask is what people and models see in a secret's place.
@@ -43,11 +43,9 @@ func (r Reference) String() string {
 }
 
 var (
-	whole = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^([\w.]+):([\w.]+):(line|text):(\\+):(\w+)\}`)
-	})
+	whole = lazy.Regexp(`^([\w.]+):([\w.]+):(line|text):(\\+):(\w+)\}`)
 	// A message may shorten a reference.
-	remnant = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\*\*\*\{ax-secret:[\w.:\\]*\}?`) })
+	remnant = lazy.Regexp(`\*\*\*\{ax-secret:[\w.:\\]*\}?`)
 )
 
 // Cut splits text around its first reference.

@@ -1,9 +1,9 @@
 package source
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"ax/internal/lazy"
 )
 
 // Twig is a key or a list's item in the outline of a text. The outline goes by indentation
@@ -46,9 +46,7 @@ type Caret struct {
 	AtKey bool   // what is typed may as well be the start of a key within In
 }
 
-var keyPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^("[^"]*"|'[^']*'|[^\s#{}\[\]"'$,][^:{}\[\],\n]*?):(?:[ \t]+|$|\n)`)
-})
+var keyPattern = lazy.Regexp(`^("[^"]*"|'[^']*'|[^\s#{}\[\]"'$,][^:{}\[\],\n]*?):(?:[ \t]+|$|\n)`)
 
 func cutKey(text string) (key string, length int) {
 	if found := keyPattern().FindStringSubmatch(text); found != nil {

@@ -3,6 +3,7 @@ package value
 import (
 	"bytes"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -50,6 +51,12 @@ func ParseJSON(data []byte) (any, error) { return parse(data, false) }
 
 // Decode reads what [Encode] wrote.
 func Decode(data []byte) (any, error) { return parse(data, true) }
+
+// ReadJSON reads the next value, in which a number other than an int is a [json.Number], with every digit.
+// A map shares its keys with the value before it, if they are the same.
+func ReadJSON(tokens *jsontext.Decoder, before any) (any, error) {
+	return (&decoder{tokens: tokens, keepDigits: true}).value(before)
+}
 
 // MarshalJSON implements json.Marshaler.
 func (m Map) MarshalJSON() ([]byte, error) { return AppendJSON(nil, m) }
@@ -165,12 +172,12 @@ func (e *encoder) tagged(tag, text string) {
 }
 
 type decoder struct {
-	tokens *jsontext.Decoder
-	exact  bool
+	tokens            *jsontext.Decoder
+	exact, keepDigits bool
 }
 
 func parse(data []byte, exact bool) (any, error) {
-	d := decoder{jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)), exact}
+	d := decoder{tokens: jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)), exact: exact}
 	v, err := d.value(nil)
 	if errors.Is(err, io.EOF) {
 		return nil, errors.New("not valid JSON: it is empty")
@@ -199,6 +206,9 @@ func (d *decoder) value(sibling any) (any, error) {
 		text := token.String()
 		if n, err := strconv.Atoi(text); err == nil {
 			return n, nil
+		}
+		if d.keepDigits {
+			return json.Number(text), nil
 		}
 		return strconv.ParseFloat(text, 64)
 	case '[':

@@ -5,15 +5,14 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
 	"ax/dsl"
 	"ax/dsl/source"
 	"ax/dsl/value"
 	"ax/internal/atomicfile"
 	"ax/internal/journal"
+	"ax/internal/lazy"
 )
 
 // Sheet is a playbook's text, as an editor holds it.
@@ -43,9 +42,7 @@ type Input struct {
 	Description string   `json:"description,omitempty"`
 }
 
-var playbookName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[\pL\pN_][\pL\pN_ .-]*(/[\pL\pN_][\pL\pN_ .-]*)*$`)
-})
+var playbookName = lazy.Regexp(`^[\pL\pN_][\pL\pN_ .-]*(/[\pL\pN_][\pL\pN_ .-]*)*$`)
 
 func (a *App) ownPath(name string) (string, error) {
 	if !playbookName().MatchString(name) || isPath(name) || !filepath.IsLocal(name) {

@@ -4,13 +4,12 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"ax/dsl/value"
 	"ax/engine/event"
+	"ax/internal/lazy"
 	"ax/internal/undo"
 	"ax/tools"
 )
@@ -30,16 +29,12 @@ type findingsResult struct {
 	Findings []string `json:"findings"`
 }
 
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	asksForTemplate = lazyPattern(`(?i)\{\{|(a|an|the|new) (\w+ )?template (for|with|that)|(템플릿|양식)을 (만들|작성)`)
-	asksToFill      = lazyPattern(`(?i)fill|채[우워]`)
-	asksToComplete  = lazyPattern(`(?i)\b(fill|complete|finish|placeholders?|repair|broken|corrupt\w*|invalid|malformed|errors?)\b|\{\{|채[우워]|완성|깨[진져졌]|오류`)
-	asksForEmpty    = lazyPattern(`(?i)\b(an empty|a blank|truncate)\b|(^|[.,] |and |then )(please )?(empty|clear|touch) |(^| )빈 (\S+ )?파일|비[우워]`)
-	placeInFile     = lazyPattern(`\b(line|paragraph|slide|page|row) \d+`)
+	asksForTemplate = lazy.Regexp(`(?i)\{\{|(a|an|the|new) (\w+ )?template (for|with|that)|(템플릿|양식)을 (만들|작성)`)
+	asksToFill      = lazy.Regexp(`(?i)fill|채[우워]`)
+	asksToComplete  = lazy.Regexp(`(?i)\b(fill|complete|finish|placeholders?|repair|broken|corrupt\w*|invalid|malformed|errors?)\b|\{\{|채[우워]|완성|깨[진져졌]|오류`)
+	asksForEmpty    = lazy.Regexp(`(?i)\b(an empty|a blank|truncate)\b|(^|[.,] |and |then )(please )?(empty|clear|touch) |(^| )빈 (\S+ )?파일|비[우워]`)
+	placeInFile     = lazy.Regexp(`\b(line|paragraph|slide|page|row) \d+`)
 )
 
 func (s *Session) findingsTool() *tools.Tool {

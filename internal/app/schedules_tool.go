@@ -176,7 +176,7 @@ func (s *Session) previewSchedule(ctx context.Context, call *tools.Call, args sc
 	for _, d := range definitions {
 		lines = append(lines, "When: "+d.When())
 		if timetable, err := schedule.Parse(d.Spec, d.Timezone); err == nil && d.Kind == dsl.OnSchedule {
-			next = append(next, spellTimes(timetable.Upcoming(time.Now(), time.Now(), shownTimes)))
+			next = append(next, schedule.Spell(timetable.Upcoming(time.Now(), time.Now(), shownTimes)))
 		}
 	}
 	return tools.Preview{Text: strings.Join(lines, "\n") + nextTimesMark + cmp.Or(strings.Join(next, "; "), "whenever that happens")}, nil
@@ -197,14 +197,6 @@ func (d Definition) When() string {
 	return strings.TrimSpace(d.Spec + " " + d.Timezone)
 }
 
-func spellTimes(times []time.Time) string {
-	spelled := make([]string, len(times))
-	for i, t := range times {
-		spelled[i] = t.Format("Mon 2006-01-02 15:04")
-	}
-	return strings.Join(spelled, ", ")
-}
-
 func (s *Session) runSchedule(ctx context.Context, call *tools.Call, args scheduleArgs) (*scheduleResult, error) {
 	found, err := s.changeSchedules(ctx, call, args)
 	if err != nil {
@@ -221,7 +213,7 @@ func (s *Session) runSchedule(ctx context.Context, call *tools.Call, args schedu
 		case one.Problem != "": // its text may quote a file that a model must not read
 			line += "; it cannot run, and ax schedule list says why"
 		case len(one.Next) > 0:
-			line += "; next " + spellTimes(one.Next)
+			line += "; next " + schedule.Spell(one.Next)
 		}
 		result.IDs, lines = append(result.IDs, one.ID), append(lines, line)
 	}

@@ -3,14 +3,12 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
+
+	"ax/internal/lazy"
 )
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$?\$\{\{\s*(secrets|env)\.([^\s{}]+)\s*\}\}|\$?\$\{(?:env:)?([A-Za-z_]\w*)(:-[^}]*)?\}`)
-})
+var placeholder = lazy.Regexp(`\$?\$\{\{\s*(secrets|env)\.([^\s{}]+)\s*\}\}|\$?\$\{(?:env:)?([A-Za-z_]\w*)(:-[^}]*)?\}`)
 
 // Expand fills in ${NAME}, ${NAME:-default}, ${env:NAME}, ${{ env.NAME }} and ${{ secrets.NAME }}. A $ in front keeps one as it is.
 // What lookup gives as empty is not set, which is an error. Values are not scanned again.

@@ -14,24 +14,23 @@ import (
 
 // Launcher is the launcher section. Read it through [Launcher.WithDefaults].
 type Launcher struct {
-	Hotkey         string            `json:"hotkey,omitempty"`
-	Hotkeys        []Hotkey          `json:"hotkeys,omitempty"`
-	Workspace      string            `json:"workspace,omitempty"` // where its runs work
-	Folders        []string          `json:"folders,omitempty"`   // to index; none means the user's usual ones
-	Exclude        []string          `json:"exclude,omitempty"`   // patterns of names
-	Position       string            `json:"position,omitempty" enum:"center-top,center,bottom"`
-	Opacity        int               `json:"opacity,omitempty"` // percent
-	Theme          string            `json:"theme,omitempty" enum:"system,dark,light,oled,nord,monokai,catppuccin,sepia,custom"`
-	Colors         map[string]string `json:"colors,omitempty"` // of the custom theme
-	Language       string            `json:"language,omitempty" enum:"system,en,ko"`
-	Widgets        []string          `json:"widgets,omitempty" enum:"performance,pomodoro,note,weather,calendar,battery"`
-	SearchEngine   string            `json:"search_engine,omitempty"` // a name, or a URL with {query}
-	Clipboard      Clipboard         `json:"clipboard,omitzero"`
-	ExpandSnippets bool              `json:"expand_snippets,omitempty"`
-	Calendars      []string          `json:"calendars,omitempty"` // ICS files, or folders of them
-	Weather        Weather           `json:"weather,omitzero"`
-	StartAtLogin   bool              `json:"start_at_login,omitempty"`
-	Favourites     []string          `json:"favourites,omitempty"` // playbooks, apps and paths
+	Hotkey         string    `json:"hotkey,omitempty"`
+	Hotkeys        []Hotkey  `json:"hotkeys,omitempty"`
+	Workspace      string    `json:"workspace,omitempty"` // where its runs work
+	Folders        []string  `json:"folders,omitempty"`   // to index; none means the user's usual ones
+	Exclude        []string  `json:"exclude,omitempty"`   // patterns of names
+	Position       string    `json:"position,omitempty" enum:"center-top,center,bottom"`
+	Opacity        int       `json:"opacity,omitempty"` // percent
+	Theme          string    `json:"theme,omitempty" enum:"system,dark,light,oled,nord,monokai,catppuccin,sepia,custom"`
+	Language       string    `json:"language,omitempty" enum:"system,en,ko"`
+	Widgets        []string  `json:"widgets,omitempty" enum:"performance,pomodoro,note,weather,calendar,battery"`
+	SearchEngine   string    `json:"search_engine,omitempty"` // a name, or a URL with {query}
+	Clipboard      Clipboard `json:"clipboard,omitzero"`
+	ExpandSnippets bool      `json:"expand_snippets,omitempty"`
+	Calendars      []string  `json:"calendars,omitempty"` // ICS files, or folders of them
+	Weather        Weather   `json:"weather,omitzero"`
+	StartAtLogin   bool      `json:"start_at_login,omitempty"`
+	Favourites     []string  `json:"favourites,omitempty"` // playbooks, apps and paths
 }
 
 // Hotkey binds a key to one playbook, app or file.
@@ -131,3 +130,6 @@ func (l Launcher) check() error {
 	}
 	return nil
 }
+
+// Themes lists the colour themes, in the order in which they are offered.
+func Themes() []string { return value.TypeFor[Launcher]().Field("theme").Type.Choices() }

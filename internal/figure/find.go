@@ -12,6 +12,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"ax/internal/lazy"
 )
 
 // Figure is a number or a date as a text gives it.
@@ -41,9 +43,7 @@ var datePattern = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // notFigure matches what has digits but is no quantity: times, telephone and registration numbers, versions, months.
-var notFigure = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\d\d?:\d\d(?::\d\d)?(?:\.\d+)?|\d+(?:-\d+){2,}|1[568]\d\d-\d{4}\b|\d+(?:\.\d+){2,}|0\d[\d-]*|(?:19|20)\d\d[-./] ?\d\d?\b|\d\d?/\d\d?\b|\d+(?:st|nd|rd|th)\b)`)
-})
+var notFigure = lazy.Regexp(`^(?:\d\d?:\d\d(?::\d\d)?(?:\.\d+)?|\d+(?:-\d+){2,}|1[568]\d\d-\d{4}\b|\d+(?:\.\d+){2,}|0\d[\d-]*|(?:19|20)\d\d[-./] ?\d\d?\b|\d\d?/\d\d?\b|\d+(?:st|nd|rd|th)\b)`)
 
 func dateAt(text string) (f Figure) {
 	m := datePattern().FindStringSubmatch(text[:min(len(text), 40)])
@@ -216,9 +216,7 @@ func roundness(n float64) float64 {
 	return step
 }
 
-var label = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:\b(?:table|figure|fig|chart|page|pp?|slide|section|chapter|step|phase|no|version|appendix|article|clause|room|iso|top)\.?|(?:^|[^가-힣])(?:표|그림|제|붙임|별첨|별표|슬라이드|상위)) ?$`)
-})
+var label = lazy.Regexp(`(?i)(?:\b(?:table|figure|fig|chart|page|pp?|slide|section|chapter|step|phase|no|version|appendix|article|clause|room|iso|top)\.?|(?:^|[^가-힣])(?:표|그림|제|붙임|별첨|별표|슬라이드|상위)) ?$`)
 
 func isStated(before string, f Figure, after string) bool {
 	near := before[max(0, len(before)-16):]
@@ -253,9 +251,7 @@ func NumbersRows(name string) bool {
 	return slices.Contains([]string{"no", "#", "번호", "순번", "연번", "순위", "rank"}, strings.ToLower(strings.Trim(name, ". ")))
 }
 
-var unitRemark = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:[(:,/]|단위) ?(?:(십|백|천)?(만|억|조)?) ?(?:원|명|건|개|달러|톤)|(?i:\b(?:in|KRW|USD|EUR) |[($₩€] ?)(thousand|million|billion|[KMB]\b)`)
-})
+var unitRemark = lazy.Regexp(`(?:[(:,/]|단위) ?(?:(십|백|천)?(만|억|조)?) ?(?:원|명|건|개|달러|톤)|(?i:\b(?:in|KRW|USD|EUR) |[($₩€] ?)(thousand|million|billion|[KMB]\b)`)
 
 // Scales lists the units that a remark such as (단위: 백만 원) or "in thousands" gives the bare numbers after it.
 func Scales(text string) (scales []float64) {

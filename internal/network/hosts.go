@@ -49,7 +49,7 @@ func parseRule(entry string) (rule hostRule, ok bool) {
 		return rule, true
 	}
 	domain, isWildcard := strings.CutPrefix(entry, "*.")
-	if rule.name = canonical(domain); slices.Contains(strings.Split(rule.name, "."), "") || strings.Trim(rule.name, nameCharacters) != "" {
+	if rule.name = HostName(domain); slices.Contains(strings.Split(rule.name, "."), "") || strings.Trim(rule.name, nameCharacters) != "" {
 		return rule, false
 	}
 	if isWildcard {
@@ -60,8 +60,8 @@ func parseRule(entry string) (rule hostRule, ok bool) {
 
 const nameCharacters = "abcdefghijklmnopqrstuvwxyz0123456789-_."
 
-// canonical spells a name as DNS does.
-func canonical(name string) string {
+// HostName spells a name as DNS does, which is the one spelling that rules match.
+func HostName(name string) string {
 	if ascii, err := idna.Lookup.ToASCII(name); err == nil {
 		name = ascii
 	}

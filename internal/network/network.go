@@ -112,7 +112,7 @@ func newTarget(host, port string) (target, error) {
 	}
 	to := target{host: host, port: uint16(number)}
 	if to.ip, err = netip.ParseAddr(host); err != nil {
-		to.name = canonical(host)
+		to.name = HostName(host)
 	}
 	return to, nil
 }

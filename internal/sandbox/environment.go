@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"ax/internal/lazy"
 )
 
 // Marker is set in the environment of a model's commands.
@@ -15,13 +15,9 @@ const Marker = "AX_CONFINED"
 
 var (
 	// Git's numbered settings often carry a token, and work only all together.
-	credentialName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`SECRET|TOKEN|PASSW|PASSPHRASE|CREDENTIAL|COOKIE|CONNECTION_?STRING|(KEYS?|PASS|AUTH)(_|\d|$)|` +
-			`(^|_)(PAT|PW|DSN|JWT|WEBHOOK|HEADERS|AUTHORIZATION)(_|$)|_PWD$|^(BW|OP)_SESSION|^GIT_CONFIG_(COUNT|VALUE_|PARAMETERS)`)
-	})
-	credentialValue = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`://[^/@\s]*:[^/@\s]+@|PRIVATE KEY-|[Pp]assword=|^(sk-|gh[opsu]_|github_pat_|glpat-|xox[abp]-|hf_|AIza|Bearer )\S{16}`)
-	})
+	credentialName = lazy.Regexp(`SECRET|TOKEN|PASSW|PASSPHRASE|CREDENTIAL|COOKIE|CONNECTION_?STRING|(KEYS?|PASS|AUTH)(_|\d|$)|` +
+		`(^|_)(PAT|PW|DSN|JWT|WEBHOOK|HEADERS|AUTHORIZATION)(_|$)|_PWD$|^(BW|OP)_SESSION|^GIT_CONFIG_(COUNT|VALUE_|PARAMETERS)`)
+	credentialValue = lazy.Regexp(`://[^/@\s]*:[^/@\s]+@|PRIVATE KEY-|[Pp]assword=|^(sk-|gh[opsu]_|github_pat_|glpat-|xox[abp]-|hf_|AIza|Bearer )\S{16}`)
 )
 
 // Environment returns the NAME=value pairs without credentials, and with the box's temporary folder.

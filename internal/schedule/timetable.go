@@ -3,6 +3,7 @@ package schedule
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/robfig/cron/v3"
@@ -108,4 +109,13 @@ func (t Timetable) Upcoming(since, now time.Time, n int) (times []time.Time) {
 		times = append(times, next)
 	}
 	return times
+}
+
+// Spell lists times for a person to read.
+func Spell(times []time.Time) string {
+	spelled := make([]string, len(times))
+	for i, t := range times {
+		spelled[i] = t.Format("Mon 2006-01-02 15:04")
+	}
+	return strings.Join(spelled, ", ")
 }

@@ -1,26 +1,20 @@
 package secret
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"ax/internal/lazy"
 )
 
 var (
-	camelHump = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([a-z\d])([A-Z])`) })
-	telling   = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(token|secret|password|passwd|passphrase|credentials?|(api|access|private|service|secret|auth|license)[_ -]?key)$` +
-			`|(^|[_-])(pass|pw|pwd|pat)$|(?-i:_KEY$)|^(bearer|(proxy-)?authorization|(set-)?cookie)$|(비밀 ?번호|비번|암호|패스워드|토큰|(인증|비밀|서비스|api)[_ ]?키)[은는을를]?$`)
-	})
-	labelled = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`([\pL\d_-]+)\\?["']?( *[:=] *| +)\\?["']?`)
-	})
-	labelledValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.~+/=!@#%^*-]*[\w=!@#%^*]`) })
-	shaped        = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`://[^\s/:@]*:(?P<password>[^\s/@]{3,})@|hooks\.slack\.com/services/(?P<webhook>[\w/]{20,})` +
-			`|\b(?P<token>(?:gh[pousr]_|github_pat_|glpat-|sk-|xox[abps]-)[\w-]{20,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+)` +
-			`|PRIVATE KEY-----\s+(?P<private_key>[A-Za-z\d+/=\s]{40,}[A-Za-z\d+/=])`)
-	})
+	camelHump = lazy.Regexp(`([a-z\d])([A-Z])`)
+	telling   = lazy.Regexp(`(?i)(token|secret|password|passwd|passphrase|credentials?|(api|access|private|service|secret|auth|license)[_ -]?key)$` +
+		`|(^|[_-])(pass|pw|pwd|pat)$|(?-i:_KEY$)|^(bearer|(proxy-)?authorization|(set-)?cookie)$|(비밀 ?번호|비번|암호|패스워드|토큰|(인증|비밀|서비스|api)[_ ]?키)[은는을를]?$`)
+	labelled      = lazy.Regexp(`([\pL\d_-]+)\\?["']?( *[:=] *| +)\\?["']?`)
+	labelledValue = lazy.Regexp(`^[\w.~+/=!@#%^*-]*[\w=!@#%^*]`)
+	shaped        = lazy.Regexp(`://[^\s/:@]*:(?P<password>[^\s/@]{3,})@|hooks\.slack\.com/services/(?P<webhook>[\w/]{20,})` +
+		`|\b(?P<token>(?:gh[pousr]_|github_pat_|glpat-|sk-|xox[abps]-)[\w-]{20,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+)` +
+		`|PRIVATE KEY-----\s+(?P<private_key>[A-Za-z\d+/=\s]{40,}[A-Za-z\d+/=])`)
 )
 
 // IsNamed reports whether a name says that its value is a secret.

@@ -151,7 +151,7 @@ func readCell(s string, at, end int, ends *[256]bool) (cell Cell, next int, clos
 
 // unguarded undoes ="007", with which exports keep Excel from dropping zeros, and the apostrophe that keeps it from calculating.
 func unguarded(cell Cell) Cell {
-	if text, guarded := strings.CutPrefix(cell.Text, "'"); guarded && strings.IndexAny(text, "=+-@＝＋－＠") == 0 && !strings.HasSuffix(text, "'") {
+	if text, guarded := strings.CutPrefix(cell.Text, "'"); guarded && strings.IndexAny(text, formulaStarts) == 0 && !strings.HasSuffix(text, "'") {
 		return Cell{Text: text, kind: literal}
 	}
 	if text := cell.Text; len(text) >= 3 && text[:2] == `="` && strings.IndexByte(text[2:], '"') == len(text)-3 {

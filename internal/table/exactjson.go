@@ -1,27 +1,28 @@
 package table
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"ax/dsl/value"
 	"ax/engine/failure"
+	"ax/internal/ctxio"
 )
 
 // ParseJSON reads one JSON value after another. They are values, except that
 // a number other than an int is a [json.Number], so that it keeps every digit.
 func ParseJSON(ctx context.Context, content string) ([]any, error) {
-	p := jsonParser{ctx: ctx, tokens: jsontext.NewDecoder(strings.NewReader(content), jsontext.AllowDuplicateNames(true))}
+	tokens := jsontext.NewDecoder(ctxio.Reader(ctx, strings.NewReader(content)), jsontext.AllowDuplicateNames(true))
 	var values []any
+	var before any
 	for {
-		v, err := p.value()
+		v, err := value.ReadJSON(tokens, before)
 		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 			line := strings.Count(content[:min(int(syntax.ByteOffset), len(content))], "\n") + 1
 			return nil, failure.New(failure.Input, "line %d: not valid JSON: %v", line, syntax.Err)
@@ -30,74 +31,10 @@ func ParseJSON(ctx context.Context, content string) ([]any, error) {
 			return values, nil
 		}
 		if err != nil {
-			return nil, err
+			return nil, cmp.Or(ctx.Err(), err)
 		}
-		values = append(values, v)
+		values, before = append(values, v), v
 	}
-}
-
-type jsonParser struct {
-	ctx    context.Context
-	tokens *jsontext.Decoder
-	keys   *value.Keys // of the last map, for the next to share
-	names  []string
-}
-
-func (p *jsonParser) value() (any, error) {
-	token, err := p.tokens.ReadToken()
-	if err != nil {
-		return nil, err
-	}
-	switch token.Kind() {
-	case 't', 'f':
-		return token.Bool(), nil
-	case '"':
-		return token.String(), nil
-	case '0':
-		text := token.String()
-		if n, err := strconv.Atoi(text); err == nil {
-			return n, nil
-		}
-		return json.Number(text), nil
-	case '[':
-		list := []any{}
-		for p.tokens.PeekKind() != ']' {
-			element, err := p.value()
-			if err != nil {
-				return nil, err
-			}
-			list = append(list, element)
-		}
-		_, err = p.tokens.ReadToken()
-		return list, err
-	case '{':
-		return p.object()
-	}
-	return nil, nil
-}
-
-func (p *jsonParser) object() (any, error) {
-	var b value.Builder
-	for p.tokens.PeekKind() != '}' {
-		token, err := p.tokens.ReadToken()
-		if err != nil {
-			return nil, err
-		}
-		name := token.String()
-		v, err := p.value()
-		if err != nil {
-			return nil, err
-		}
-		b.Set(name, v)
-	}
-	if _, err := p.tokens.ReadToken(); err != nil {
-		return nil, err
-	}
-	m := b.Map()
-	if p.keys == nil || !slices.Equal(m.Keys(), p.names) {
-		p.keys, p.names = value.NewKeys(m.Keys()...), m.Keys()
-	}
-	return p.keys.Map(m.Values()...), p.ctx.Err()
 }
 
 // Plain turns what [ParseJSON] gave into a value. A number that a float64 would change becomes text.

@@ -1,4 +1,4 @@
-// Package table is the one reader of tables: CSV, TSV, XLSX, JSON, SQLite and values in memory.
+// Package table is the one reader of tables: CSV, TSV, XLSX, JSON, SQLite and values in memory. It also writes CSV.
 //
 // Each format only yields rows of cells. Finding the header, leaving out totals
 // and typing the columns are done once for all of them, so that a table reads

@@ -3,15 +3,15 @@ package text
 import (
 	"bytes"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/wlynxg/chardet/consts"
 	"github.com/wlynxg/chardet/probe"
+
+	"ax/internal/lazy"
 )
 
 const (
@@ -117,9 +117,7 @@ func sure(p probe.Probe, sample []byte) bool {
 // apartFromLatin finds a character that is no part of a Latin word. Western
 // text such as "it’s" can be valid CP949, but then it has none.
 // The two syllables, which no Korean word has, are "°C" and "°F".
-var apartFromLatin = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(^|[^A-Za-z])[^\x00-\x7F캜캟]([^A-Za-z]|$)`)
-})
+var apartFromLatin = lazy.Regexp(`(^|[^A-Za-z])[^\x00-\x7F캜캟]([^A-Za-z]|$)`)
 
 // hasCommonHangul reports whether valid CP949 holds one of the 2,350 everyday syllables.
 func hasCommonHangul(data []byte) bool {

@@ -5,16 +5,13 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"ax/internal/lazy"
 )
 
 var (
-	patternPieces = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)\\Q.*?(\\E|$)|\\.|\[\^?\]?(\[:\^?\w+:\]|\\.|[^\]])*\]`)
-	})
-	groupReferences = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\$\$|\\\\|[$\\](\d+)|\$\{([^}]*)\}|\\g<([^>]*)>|\$([A-Za-z_]\w*)|\$`)
-	})
+	patternPieces   = lazy.Regexp(`(?s)\\Q.*?(\\E|$)|\\.|\[\^?\]?(\[:\^?\w+:\]|\\.|[^\]])*\]`)
+	groupReferences = lazy.Regexp(`\$\$|\\\\|[$\\](\d+)|\$\{([^}]*)\}|\\g<([^>]*)>|\$([A-Za-z_]\w*)|\$`)
 )
 
 // Pattern compiles a regular expression in which \w covers the letters of every script.

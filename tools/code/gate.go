@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"ax/internal/git/layout"
+	"ax/internal/lazy"
 	"ax/internal/project"
 	"ax/internal/project/program"
 	"ax/tools"
@@ -107,7 +108,7 @@ var (
 			`\b(failing|broken|failed|red) (\w+ )?` + checks + `\b|\b` + checks + `\b.{0,20}\b(fail\w*|pass|passes|passing|broken|green|errors?)\b|` +
 			`(n't|\bnot|make it|no longer) (compile|build)|(테스트|빌드|컴파일|문법|구문).{0,12}(실패|깨|통과|오류|에러|고쳐|고치|안 ?[되돼됩])|(실패|깨진|깨지).{0,8}(테스트|빌드)`)
 	})
-	identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w+`) })
+	identifier = lazy.Regexp(`\w+`)
 )
 
 // chooseFindings holds a task to the old failures that it names or, if it names none and asks for a repair, to all.

@@ -2,11 +2,11 @@ package data
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"ax/internal/lazy"
 )
 
 // calendar does arithmetic on dates.
@@ -16,7 +16,7 @@ type calendar struct {
 	countedBusinessDays bool
 }
 
-var amounts = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\s,]*([-+]?)\s*(\d{1,6})\s*([\pL_ ]+)`) })
+var amounts = lazy.Regexp(`^[\s,]*([-+]?)\s*(\d{1,6})\s*([\pL_ ]+)`)
 
 // add applies amounts in order. One without a sign has the sign of the one before, so that -1h30min is 90 minutes back.
 func (c *calendar) add(m moment, text string) (moment, error) {

@@ -3,14 +3,13 @@ package data
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/ncruces/go-strftime"
 
 	"ax/dsl/value"
+	"ax/internal/lazy"
 	"ax/internal/table"
 	"ax/tools"
 )
@@ -113,7 +112,7 @@ func zoneNamed(name string) (*time.Location, error) {
 	return nil, invalid("unknown zone %q: write it like Asia/Seoul, America/New_York, UTC or +09:00", name)
 }
 
-var writtenZone = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i):\d\d.*(Z|UTC|GMT|KST|[-+]\d\d?:?\d*)\s*$`) })
+var writtenZone = lazy.Regexp(`(?i):\d\d.*(Z|UTC|GMT|KST|[-+]\d\d?:?\d*)\s*$`)
 
 func (c *calendar) read(text string) (moment, error) {
 	now := moment{Time: time.Now().In(c.zone).Truncate(time.Second)}

@@ -7,13 +7,12 @@ import (
 	"fmt"
 	"html"
 	"net/url"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf16"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"ax/internal/lazy"
 	"ax/internal/text"
 	"ax/tools"
 )
@@ -110,7 +109,7 @@ func escape(format string, data []byte) string {
 	return string(data)
 }
 
-var unicodeEscapes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\\u[[:xdigit:]]{4})+`) })
+var unicodeEscapes = lazy.Regexp(`(\\u[[:xdigit:]]{4})+`)
 
 func unescape(format, escaped string) (data []byte, err error) {
 	switch format {

@@ -3,13 +3,12 @@ package data
 import (
 	"context"
 	"errors"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/itchyny/gojq"
 
 	"ax/dsl/value"
+	"ax/internal/lazy"
 	"ax/internal/table"
 	"ax/tools"
 )
@@ -66,7 +65,7 @@ func jq(ctx context.Context, call *tools.Call, args jqArgs) (*jqResult, error) {
 	return result, nil
 }
 
-var yamlExtras = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|\s)#|\n---|[:-] [&!]`) })
+var yamlExtras = lazy.Regexp(`(^|\s)#|\n---|[:-] [&!]`)
 
 // requireNothingLost refuses to rewrite a YAML file in place if it has what a tree cannot keep.
 func requireNothingLost(call *tools.Call, args jqArgs) error {
@@ -110,9 +109,7 @@ func runJQ(ctx context.Context, args jqArgs, input any) ([]any, error) {
 	return results, order.err
 }
 
-var jqFields = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"(\\.|[^"\\])*"|#[^\n]*|\$?[\pL_][\pL\pN_]*`)
-})
+var jqFields = lazy.Regexp(`"(\\.|[^"\\])*"|#[^\n]*|\$?[\pL_][\pL\pN_]*`)
 
 // quoteFields turns .이름 into ."이름", as jq knows only ASCII names.
 func quoteFields(query string) string {

@@ -8,19 +8,16 @@ import (
 	"math"
 	"math/big"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"ax/dsl/value"
 	"ax/engine/failure"
+	"ax/internal/lazy"
 	"ax/internal/table"
 )
 
-var jqBuiltKeys = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[{,]\s*\$?"?([^\s"{},:.|()\[\]][^"{},:.|()\[\]]*)`)
-})
+var jqBuiltKeys = lazy.Regexp(`[{,]\s*\$?"?([^\s"{},:.|()\[\]][^"{},:.|()\[\]]*)`)
 
 // keyOrder carries the order of keys past gojq, whose maps have none.
 type keyOrder struct {

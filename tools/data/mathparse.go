@@ -5,14 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/width"
 
 	"ax/dsl/value"
+	"ax/internal/lazy"
 	"ax/internal/suggest"
 	"ax/internal/table"
 )
@@ -20,11 +19,9 @@ import (
 const longestExpression = 100_000
 
 var (
-	mathTokens = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(\d{1,3}(,\d{3})+\b(\.\d+)?|\d+\.?\d*|\.\d+)([eE][-+]?\d{1,4})?|[\pL_][\pL\pN_]*|\*\*|\S`)
-	})
+	mathTokens = lazy.Regexp(`(\d{1,3}(,\d{3})+\b(\.\d+)?|\d+\.?\d*|\.\d+)([eE][-+]?\d{1,4})?|[\pL_][\pL\pN_]*|\*\*|\S`)
 	// spacedCommas finds a sign that the commas between digits mark thousands.
-	spacedCommas = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`,\s|,0\d\d`) })
+	spacedCommas = lazy.Regexp(`,\s|,0\d\d`)
 )
 
 // calculator evaluates as it parses, on fractions. Playbooks' expressions are no use here, as their numbers are binary.
@@ -180,7 +177,7 @@ func (c *calculator) list(closer string) (numbers []*big.Rat) {
 	return numbers
 }
 
-var plainNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,4})?$`) })
+var plainNumber = lazy.Regexp(`^-?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,4})?$`)
 
 func numberOf(v any) (*big.Rat, error) {
 	if n, ok := v.(int); ok {

@@ -5,13 +5,12 @@ import (
 	"database/sql"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"ax/dsl/value"
+	"ax/internal/lazy"
 	"ax/internal/suggest"
 	"ax/internal/table"
 	"ax/tools"
@@ -122,7 +121,7 @@ func (s *session) run(ctx context.Context) (*frame, error) {
 	}
 }
 
-var sqliteNoise = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^SQL logic error: | \(\d+\)$`) })
+var sqliteNoise = lazy.Regexp(`^SQL logic error: | \(\d+\)$`)
 
 func (s *session) explain(message string, err error) error {
 	switch missing, isColumn := strings.CutPrefix(message, "no such column: "); {

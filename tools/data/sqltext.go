@@ -1,13 +1,12 @@
 package data
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
+	"ax/internal/lazy"
 	"ax/internal/table"
 )
 
@@ -25,9 +24,7 @@ type statement struct {
 	allColumns bool
 }
 
-var sqlTokens = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)--[^\n]*|/\*.*?(\*/|$)|'([^']|'')*'|"([^"]|"")*"|` + "`([^`]|``)*`" + `|\[[^\]]*\]|[\w\x{80}-\x{10FFFF}]+|\S`)
-})
+var sqlTokens = lazy.Regexp(`(?s)--[^\n]*|/\*.*?(\*/|$)|'([^']|'')*'|"([^"]|"")*"|` + "`([^`]|``)*`" + `|\[[^\]]*\]|[\w\x{80}-\x{10FFFF}]+|\S`)
 
 func readStatement(query string) (s statement, err error) {
 	s.folded = table.Fold(query)

@@ -3,17 +3,16 @@ package data
 import (
 	"bufio"
 	"context"
-	"encoding/csv"
 	"io"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"ax/dsl/value"
 	"ax/internal/document"
 	"ax/internal/office"
+	"ax/internal/table"
 	"ax/tools"
 )
 
@@ -37,7 +36,7 @@ func save(call *tools.Call, path, format string, write func(io.Writer) error) er
 	return call.WriteFile(path, func(file io.Writer) error {
 		w := bufio.NewWriterSize(file, 64<<10)
 		if format == "csv" || format == "tsv" {
-			_, _ = w.WriteString("\uFEFF") // or Korean Excel reads CP949; Flush reports a failure
+			_, _ = w.WriteString(table.ByteOrderMark) // Flush reports a failure
 		}
 		if err := write(w); err != nil {
 			return err
@@ -96,56 +95,22 @@ func cellText(v any) string {
 	return text
 }
 
-// eachLine passes the header and then each row to visit, as the texts that spell gives.
-func (f *frame) eachLine(spell func(any) string, visit func([]string) error) error {
-	line := make([]string, len(f.names))
-	for _, row := range slices.Concat([][]any{value.From(f.names).([]any)}, f.rows) {
-		for i, v := range row {
-			line[i] = spell(v)
-		}
-		if err := visit(line); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (f *frame) writeCSV(ctx context.Context, w io.Writer, separator rune) error {
-	lines := csv.NewWriter(w)
-	lines.Comma, lines.UseCRLF = separator, true
-	if err := f.eachLine(neverFormula, func(line []string) error {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		return lines.Write(line)
-	}); err != nil {
-		return err
-	}
-	lines.Flush()
-	return lines.Error()
-}
-
-// neverFormula puts an apostrophe before text that a spreadsheet would calculate.
-func neverFormula(v any) string {
-	text, isText := v.(string)
-	if !isText {
-		return cellText(v)
-	}
-	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n") // the writer would drop a lone CR
-	if len(text) > 1 && strings.IndexAny(strings.TrimSpace(text), "=+-@＝＋－＠") == 0 {
-		if _, err := strconv.ParseFloat(text, 64); err != nil {
-			return "'" + text
-		}
-	}
-	return text
+	return table.WriteCSV(ctx, w, separator, f.names, f.rows, func(v any) (string, error) { return cellText(v), nil })
 }
 
 func (f *frame) writeMarkdown(w io.Writer) error {
 	escaper := strings.NewReplacer("\r\n", "<br>", "\n", "<br>", `\`, `\\`, "|", `\|`, "<", `\<`, "[", `\[`, "*", `\*`, "`", "\\`")
 	rule := strings.Repeat("|---", len(f.names)) + "|\n"
-	return f.eachLine(func(v any) string { return escaper.Replace(cellText(v)) }, func(line []string) error {
-		_, err := io.WriteString(w, "| "+strings.Join(line, " | ")+" |\n"+rule)
+	line := make([]string, len(f.names))
+	for _, row := range slices.Concat([][]any{value.From(f.names).([]any)}, f.rows) {
+		for i, v := range row {
+			line[i] = escaper.Replace(cellText(v))
+		}
+		if _, err := io.WriteString(w, "| "+strings.Join(line, " | ")+" |\n"+rule); err != nil {
+			return err
+		}
 		rule = ""
-		return err
-	})
+	}
+	return nil
 }

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"io"
 	"math"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/antchfx/xmlquery"
@@ -15,6 +13,8 @@ import (
 
 	"ax/dsl/value"
 	"ax/engine/failure"
+	"ax/internal/ctxio"
+	"ax/internal/lazy"
 	"ax/internal/office"
 	"ax/internal/text"
 	"ax/tools"
@@ -60,9 +60,7 @@ func queryXML(ctx context.Context, call *tools.Call, args xmlArgs) (*listing, er
 	return &result, nil
 }
 
-var declaredEncoding = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*<\?xml[^>]*encoding\s*=\s*["']([^"']+)`)
-})
+var declaredEncoding = lazy.Regexp(`^\s*<\?xml[^>]*encoding\s*=\s*["']([^"']+)`)
 
 // decodeXML heeds the declaration, unless the file was saved again in another encoding and still has it.
 func decodeXML(data []byte) (string, error) {
@@ -82,22 +80,9 @@ func decodeXML(data []byte) (string, error) {
 	return content, err
 }
 
-// watched is a reader that ends with its context.
-type watched struct {
-	io.Reader
-	ctx context.Context
-}
-
-func (w watched) Read(p []byte) (int, error) {
-	if err := w.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return w.Reader.Read(p)
-}
-
 func parseXML(ctx context.Context, content string) (*xmlquery.Node, error) {
 	decoded := func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
-	document, err := xmlquery.ParseWithOptions(watched{strings.NewReader(content), ctx},
+	document, err := xmlquery.ParseWithOptions(ctxio.Reader(ctx, strings.NewReader(content)),
 		xmlquery.ParserOptions{Decoder: &xmlquery.DecoderOptions{Strict: true, CharsetReader: decoded}})
 	if err != nil && strings.Contains(err.Error(), "entity") && strings.Contains(content, "<!ENTITY") {
 		return nil, invalid("%v: entities that a document defines are never expanded", err)

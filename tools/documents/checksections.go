@@ -3,10 +3,8 @@ package documents
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -15,6 +13,7 @@ import (
 	"ax/dsl/value"
 	"ax/internal/document"
 	"ax/internal/extract"
+	"ax/internal/lazy"
 )
 
 func (c *checker) read(data []byte) error {
@@ -54,9 +53,7 @@ func (c *checker) inspectDocument(data []byte) error {
 	return nil
 }
 
-var headingNumber = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[#\s]*(?:(?:\d{1,2}(?:\.\d{1,2})*[.)]?\s|\d{1,2}[.)]|\(?(?:[IVX]+|[A-Za-z가나다라마바사아자차카타파하]|\d{1,2})[.)]|[Ⅰ-Ⅻ①-⑳]|제 ?\d+ ?[장절조부편]|(?i:chapter|section|part) \d+)\s*)?`)
-})
+var headingNumber = lazy.Regexp(`^[#\s]*(?:(?:\d{1,2}(?:\.\d{1,2})*[.)]?\s|\d{1,2}[.)]|\(?(?:[IVX]+|[A-Za-z가나다라마바사아자차카타파하]|\d{1,2})[.)]|[Ⅰ-Ⅻ①-⑳]|제 ?\d+ ?[장절조부편]|(?i:chapter|section|part) \d+)\s*)?`)
 
 // headingKey is a heading without its number, punctuation, blanks and letter case.
 func headingKey(heading string) string {

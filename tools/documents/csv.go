@@ -2,16 +2,12 @@ package documents
 
 import (
 	"context"
-	"encoding/csv"
-	"fmt"
 	"io"
 	"strconv"
-	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"ax/dsl/value"
+	"ax/internal/table"
 	"ax/tools"
 )
 
@@ -41,39 +37,16 @@ func createCSV(ctx context.Context, call *tools.Call, args csvArgs) (*csvResult,
 	if hasExtension(args.Path, ".tsv") {
 		separator = '\t'
 	}
-	if err := call.WriteFile(args.Path, func(w io.Writer) error { return writeCSV(ctx, w, separator, names, rows) }); err != nil {
+	err = call.WriteFile(args.Path, func(w io.Writer) error {
+		if _, err := io.WriteString(w, table.ByteOrderMark); err != nil {
+			return err
+		}
+		return table.WriteCSV(ctx, w, separator, names, rows, csvText)
+	})
+	if err != nil {
 		return nil, err
 	}
 	return &csvResult{call.Rel(args.Path), len(rows)}, nil
-}
-
-func writeCSV(ctx context.Context, w io.Writer, separator rune, names []string, rows [][]any) error {
-	// Without the mark, Korean Excel reads the file as CP949.
-	if _, err := io.WriteString(w, "\uFEFF"); err != nil {
-		return err
-	}
-	out := csv.NewWriter(w)
-	out.Comma, out.UseCRLF = separator, true
-	record := make([]string, len(names))
-	for i, name := range names {
-		record[i] = inert(name)
-	}
-	err := out.Write(record)
-	for n := 0; err == nil && n < len(rows); n++ {
-		clear(record)
-		for i, cell := range rows[n] {
-			if record[i], err = csvText(cell); err != nil {
-				return fmt.Errorf("row %d, column %q: %w", n+1, names[i], err)
-			}
-		}
-		if err = ctx.Err(); err == nil {
-			err = out.Write(record)
-		}
-	}
-	if out.Flush(); err != nil {
-		return err
-	}
-	return out.Error()
 }
 
 func csvText(cell any) (string, error) {
@@ -87,16 +60,5 @@ func csvText(cell any) (string, error) {
 			return cell.Format(time.DateTime), nil // Excel does not read the form with a T
 		}
 	}
-	text, err := value.Text(cell)
-	return inert(text), err
-}
-
-// inert puts an apostrophe before text that a spreadsheet would run. A negative number or a lone dash cannot run.
-func inert(text string) string {
-	trimmed := strings.TrimLeftFunc(text, unicode.IsSpace)
-	first, _ := utf8.DecodeRuneInString(trimmed)
-	if !strings.ContainsRune("=+-@＝＋－＠", first) || first == '-' && strings.Trim(strings.TrimSuffix(trimmed[1:], "%"), "0123456789,.") == "" {
-		return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n") // the writer would drop a lone CR
-	}
-	return inert("'" + text)
+	return value.Text(cell)
 }

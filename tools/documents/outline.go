@@ -6,12 +6,11 @@ import (
 	"io"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"ax/dsl/value"
+	"ax/internal/lazy"
 	"ax/internal/text"
 	"ax/tools"
 )
@@ -72,7 +71,7 @@ type planResult struct {
 	Text  string       `json:"text"`
 }
 
-var headingMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[#\s]*(\d{1,2}[.)]\s+)?`) })
+var headingMarks = lazy.Regexp(`^[#\s]*(\d{1,2}[.)]\s+)?`)
 
 func bareHeading(heading string) string {
 	return strings.Join(strings.Fields(strings.Trim(headingMarks().ReplaceAllString(heading, ""), "*: ")), " ")
@@ -181,7 +180,7 @@ func assembleDocument(ctx context.Context, call *tools.Call, args assembleArgs) 
 	return &result, value.Into(written, &result.createResult)
 }
 
-var headingLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#{1,2}\s`) })
+var headingLine = lazy.Regexp(`^#{1,2}\s`)
 
 // readDraft gives a section's text without a repeat of its heading, and with any other heading below the section's own.
 func readDraft(call *tools.Call, section plannedSection) (string, error) {

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"ax/dsl/value"
+	"ax/internal/lazy"
 )
 
 // textKind says which look-alikes of a placeholder are a text's own syntax.
@@ -40,14 +41,10 @@ var placeholderPattern = sync.OnceValue(func() *regexp.Regexp {
 	}, "|") + `)`)
 })
 
-var codePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?is)```.*?```|~~~.*?~~~|`[^`\n]+`|<script.*?</script>|<style.*?</style>|<pre.*?</pre>|<code.*?</code>|<!--.*?-->")
-})
+var codePattern = lazy.Regexp("(?is)```.*?```|~~~.*?~~~|`[^`\n]+`|<script.*?</script>|<style.*?</style>|<pre.*?</pre>|<code.*?</code>|<!--.*?-->")
 
 // A page with loops or conditions is a template's source, and its braces are meant to stay.
-var templatePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\{%-? *(end|set |include |extends )|\{\{-? *(end *-?\}\}|/\w)|<template`)
-})
+var templatePattern = lazy.Regexp(`\{%-? *(end|set |include |extends )|\{\{-? *(end *-?\}\}|/\w)|<template`)
 
 // placeholders finds what a writer meant to fill in later, in order.
 func placeholders(text string, kind textKind) []placeholder {

@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"os"
 
+	"ax/internal/ctxio"
 	"ax/internal/office"
 )
 
@@ -42,7 +43,7 @@ func openArchive(ctx context.Context, file *os.File) (*archive, error) {
 	a, isGzip := &archive{size: info.Size()}, bytes.HasPrefix(head, []byte("\x1F\x8B"))
 	if isGzip || string(head[257:262]) == "ustar" {
 		a.each = func(visit func(packedEntry) error) error {
-			return eachInTar(bufio.NewReaderSize(watched{io.NewSectionReader(file, 0, a.size), ctx}, blockSize), isGzip, visit)
+			return eachInTar(bufio.NewReaderSize(ctxio.Reader(ctx, io.NewSectionReader(file, 0, a.size)), blockSize), isGzip, visit)
 		}
 		return a, nil
 	}

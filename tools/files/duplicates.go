@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"ax/internal/ctxio"
 	"ax/tools"
 )
 
@@ -124,6 +125,6 @@ func digestOf(ctx context.Context, call *tools.Call, path string, length int64) 
 	}
 	defer file.Close()
 	sum := sha256.New()
-	_, err = io.Copy(sum, io.LimitReader(watched{file, ctx}, length))
+	_, err = io.Copy(sum, io.LimitReader(ctxio.Reader(ctx, file), length))
 	return [sha256.Size]byte(sum.Sum(nil)), err
 }

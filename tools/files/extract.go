@@ -21,6 +21,7 @@ import (
 
 	"ax/dsl/value"
 	"ax/engine/failure"
+	"ax/internal/ctxio"
 	"ax/internal/text"
 	"ax/tools"
 )
@@ -236,7 +237,7 @@ func (e packedEntry) save(ctx context.Context, call *tools.Call, to string) erro
 		content, err := e.open()
 		if err == nil {
 			defer content.Close()
-			_, err = io.Copy(w, watched{content, ctx})
+			_, err = io.Copy(w, ctxio.Reader(ctx, content))
 		}
 		if _, isDisk := errors.AsType[*fs.PathError](err); err != nil && !isDisk && ctx.Err() == nil {
 			return fmt.Errorf("%s: %w", e.name, damagedArchive(err))

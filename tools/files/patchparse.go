@@ -2,11 +2,11 @@ package files
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"ax/internal/lazy"
 )
 
 const noFile = "/dev/null"
@@ -32,7 +32,7 @@ type hunkLine struct {
 	text string
 }
 
-var hunkHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^@@+\s*-(\d{1,9})(?:,(\d+))?`) })
+var hunkHeader = lazy.Regexp(`^@@+\s*-(\d{1,9})(?:,(\d+))?`)
 
 // patchParser reads diffs as models write them: it does not trust the counts in
 // a hunk's header, and passes over code fences and words around the diff.

@@ -7,16 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"golang.org/x/text/unicode/norm"
 
 	"ax/dsl/value"
+	"ax/internal/lazy"
 	"ax/internal/text"
 	"ax/tools"
 )
@@ -122,9 +121,9 @@ func planRenames(call *tools.Call, args renameArgs) ([]renaming, error) {
 }
 
 var (
-	digitRuns      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+`) })
-	namesExtension = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{ext\}|\$\{?0|\.\d?[A-Za-z]\w*$`) })
-	nameParts      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^}]*\}|\.?\{(name|ext|date|n)(:\d)?\}`) })
+	digitRuns      = lazy.Regexp(`\d+`)
+	namesExtension = lazy.Regexp(`\{ext\}|\$\{?0|\.\d?[A-Za-z]\w*$`)
+	nameParts      = lazy.Regexp(`\$\{[^}]*\}|\.?\{(name|ext|date|n)(:\d)?\}`)
 )
 
 // naturalKey sorts 2.jpg before 10.jpg, as Explorer shows them.

@@ -16,6 +16,7 @@ import (
 
 	"ax/engine/failure"
 	"ax/internal/atomicfile"
+	"ax/internal/ctxio"
 	"ax/tools"
 )
 
@@ -131,19 +132,6 @@ func requireRoom(call *tools.Call, path string, kind entryKind, overwrite bool) 
 
 func kindName(kind entryKind) string { return [...]string{"file", "folder", "link"}[kind] }
 
-// watched is a reader that ends with its context.
-type watched struct {
-	io.Reader
-	ctx context.Context
-}
-
-func (w watched) Read(p []byte) (int, error) {
-	if err := w.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return w.Reader.Read(p)
-}
-
 // pour copies a file's content to w.
 func pour(ctx context.Context, call *tools.Call, w io.Writer, path string) (int64, error) {
 	file, err := call.Open(path)
@@ -154,7 +142,7 @@ func pour(ctx context.Context, call *tools.Call, w io.Writer, path string) (int6
 	if info, err := file.Stat(); err == nil && info.IsDir() {
 		return 0, fmt.Errorf("%s: %w", call.Rel(path), atomicfile.ErrFolder)
 	}
-	return io.Copy(w, watched{file, ctx})
+	return io.Copy(w, ctxio.Reader(ctx, file))
 }
 
 // writeDated writes a file with a time, and the mode that mode makes of the usual one.

@@ -4,14 +4,13 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"ax/dsl/value"
 	"ax/engine/event"
+	"ax/internal/lazy"
 	"ax/tools"
 )
 
@@ -68,9 +67,7 @@ func trackPlan(_ context.Context, call *tools.Call, args planArgs) (*Plan, error
 	return &plan, nil
 }
 
-var stepLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^ ?(?:#+ *)?\**(?:step *|단계 *)?(\d{1,2}) ?(?:단계[.:)]?|[.:)])\**\s+(\S.*)`)
-})
+var stepLine = lazy.Regexp(`(?i)^ ?(?:#+ *)?\**(?:step *|단계 *)?(\d{1,2}) ?(?:단계[.:)]?|[.:)])\**\s+(\S.*)`)
 
 // numberedSteps returns the first list that counts up from 1, outside code blocks.
 func numberedSteps(text string) []Step {

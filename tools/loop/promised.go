@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"ax/internal/lazy"
 	"ax/tools"
 )
 
@@ -23,9 +24,7 @@ var promises = sync.OnceValue(func() []*regexp.Regexp {
 	}
 })
 
-var hedges = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(if|unless|when|not|never|don't|that|which|how)\b|경우|[다으하이되]면|지 ?마|말고`)
-})
+var hedges = lazy.Regexp(`(?i)\b(if|unless|when|not|never|don't|that|which|how)\b|경우|[다으하이되]면|지 ?마|말고`)
 
 type promisedArgs struct {
 	Task string `json:"task"`
@@ -43,11 +42,9 @@ const (
 )
 
 var (
-	anyFile = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(fileName) })
+	anyFile = lazy.Regexp(fileName)
 	// edit matches a plain order, at the start of a sentence or of its main clause.
-	edit = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?im)(^|[.,] )(please )?(fix|change|set|edit|replace|correct) |(수정해|고쳐|바꿔|변경해)`)
-	})
+	edit = lazy.Regexp(`(?im)(^|[.,] )(please )?(fix|change|set|edit|replace|correct) |(수정해|고쳐|바꿔|변경해)`)
 )
 
 func promisedFiles(_ context.Context, call *tools.Call, args promisedArgs) (*promisedResult, error) {

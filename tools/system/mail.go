@@ -11,6 +11,7 @@ import (
 
 	"ax/dsl/value"
 	"ax/engine/failure"
+	"ax/internal/network"
 	"ax/tools"
 )
 
@@ -81,7 +82,7 @@ func (r recipients) domains() (domains []string) {
 }
 
 func domainOf(address string) string {
-	return hostName(address[strings.LastIndexByte(address, '@')+1:])
+	return network.HostName(address[strings.LastIndexByte(address, '@')+1:])
 }
 
 // parseAddresses takes entries that may themselves be lists, with commas or with Outlook's semicolons.

@@ -16,10 +16,10 @@ import (
 
 	"golang.org/x/net/html/charset"
 	"golang.org/x/net/http/httpguts"
-	"golang.org/x/net/idna"
 
 	"ax/dsl/value"
 	"ax/engine/failure"
+	"ax/internal/network"
 	"ax/internal/text"
 	"ax/tools"
 )
@@ -60,20 +60,12 @@ func parseURL(given string) (*url.URL, error) {
 	return parsed, nil
 }
 
-// hostName is the one spelling of a host that rules match.
-func hostName(name string) string {
-	if ascii, err := idna.Lookup.ToASCII(name); err == nil {
-		name = ascii
-	}
-	return strings.TrimSuffix(strings.ToLower(name), ".")
-}
-
 func hostOf(args value.Map) string {
 	parsed, err := parseURL(value.Field[string](args, "url"))
 	if err != nil {
 		return "(no host)"
 	}
-	return hostName(parsed.Hostname())
+	return network.HostName(parsed.Hostname())
 }
 
 func (r request) build(ctx context.Context) (*http.Request, error) {
@@ -124,12 +116,12 @@ func (s *Session) exchange(ctx context.Context, call *tools.Call, r request, rea
 }
 
 func (s *Session) redirect(call *tools.Call, r request, next *http.Request, via []*http.Request) error {
-	first, host := via[0].URL, hostName(next.URL.Hostname())
+	first, host := via[0].URL, network.HostName(next.URL.Hostname())
 	if len(via) > mostRedirects {
 		return fmt.Errorf("it redirects more than %d times", mostRedirects)
 	}
 	next.Header.Del("Referer") // a query may hold a key
-	sameHost := host == hostName(first.Hostname())
+	sameHost := host == network.HostName(first.Hostname())
 	if !sameHost || next.URL.Port() != first.Port() || next.URL.Scheme != first.Scheme && first.Scheme == "https" {
 		for name := range r.headers { // and so may any header
 			next.Header.Del(name)

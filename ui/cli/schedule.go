@@ -21,9 +21,9 @@ func (c *cli) schedule() *cobra.Command {
 	command.Use, command.Short = "schedule", "Run playbooks at set times, on a new file or on a request"
 	command.AddCommand(
 		c.scheduleAdd(), orShared(c.scheduleList(), c.listShared),
-		orShared(c.scheduleChange("remove", "End a schedule", func(id string) error { return daemon.Remove(c.app, id) }), c.removeShared),
-		c.scheduleChange("pause", "Keep a schedule from firing", func(id string) error { return daemon.SetPaused(c.app, id, true) }),
-		c.scheduleChange("resume", "Let a paused schedule fire again", func(id string) error { return daemon.SetPaused(c.app, id, false) }),
+		orShared(c.scheduleChange("remove", "End a schedule", func(id string) error { return c.app.RemoveSchedules(id) }), c.removeShared),
+		c.scheduleChange("pause", "Keep a schedule from firing", func(id string) error { return c.app.PauseSchedules(id, true) }),
+		c.scheduleChange("resume", "Let a paused schedule fire again", func(id string) error { return c.app.PauseSchedules(id, false) }),
 	)
 	return command
 }
@@ -33,7 +33,7 @@ func (c *cli) scheduleAdd() *cobra.Command {
 		Use: "add FILE|NAME [key=value ...]", Short: "Schedule a playbook, by its own triggers or at the times of --cron",
 		Args: needs(1, unlimited), ValidArgsFunction: c.completePlay,
 	}
-	var plan daemon.Plan
+	var plan app.Plan
 	readOptions, flags := optionFlags(command), command.Flags()
 	flags.StringVar(&plan.Cron, "cron", "", "the `times`, such as \"0 9 * * MON-FRI\" or \"@every 2h\", in place of the playbook's triggers")
 	flags.StringVar(&plan.Timezone, "timezone", "", "the `zone` of those times, such as Asia/Seoul; this computer's by default")
@@ -51,7 +51,7 @@ func (c *cli) scheduleAdd() *cobra.Command {
 		if plan.Inputs, err = app.ParseArguments(session.Playbook.Inputs, args[1:]); err != nil {
 			return err
 		}
-		added, err := daemon.Add(c.app, plan)
+		added, err := c.app.AddSchedules(plan)
 		if err != nil {
 			return err
 		}
@@ -62,11 +62,11 @@ func (c *cli) scheduleAdd() *cobra.Command {
 
 // shownSchedule is a schedule with how to call it, if it is a webhook and that was asked for.
 type shownSchedule struct {
-	daemon.Schedule
+	app.Schedule
 	Hook *daemon.Hook `json:"hook,omitempty"`
 }
 
-func (c *cli) printSchedules(schedules []daemon.Schedule, tokens bool, write func(io.Writer, term.Style, []shownSchedule)) error {
+func (c *cli) printSchedules(schedules []app.Schedule, tokens bool, write func(io.Writer, term.Style, []shownSchedule)) error {
 	shown := make([]shownSchedule, len(schedules))
 	for i, s := range schedules {
 		if shown[i].Schedule = s; tokens && s.Kind == dsl.OnWebhook {
@@ -133,7 +133,7 @@ func (c *cli) scheduleList() *cobra.Command {
 	command := &cobra.Command{Use: "list", Short: "List the schedules, with their next times and last results", Args: needs(0, 0)}
 	tokens := command.Flags().Bool("tokens", false, "show the address and token of each webhook")
 	command.RunE = func(*cobra.Command, []string) error {
-		schedules, err := daemon.List(c.app)
+		schedules, err := c.app.Schedules()
 		if err != nil {
 			return err
 		}

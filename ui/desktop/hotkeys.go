@@ -13,7 +13,6 @@ import (
 	"ax/dsl"
 	"ax/dsl/value"
 	"ax/internal/app"
-	"ax/internal/app/daemon"
 	"ax/internal/app/live"
 	"ax/internal/config"
 	"ax/internal/launcher/finder"
@@ -66,7 +65,7 @@ func spelled(keys string) (string, error) {
 }
 
 // bindKeys binds what is wanted now, and nothing else. A key that is taken is tried again at each beat.
-func (d *Desktop) bindKeys(schedules []daemon.Schedule) (problems []error) {
+func (d *Desktop) bindKeys(schedules []app.Schedule) (problems []error) {
 	k, settings, wanted := &d.keys, d.Launcher.Settings(), map[string]binding{}
 	bind := func(given string, b binding) (keys string, err error) {
 		if keys, err = spelled(given); err != nil {
@@ -164,7 +163,7 @@ func (d *Desktop) fireHotkey(h config.Hotkey) error {
 	return d.playUnseen(h.Key, false, live.Request{Ref: h.Playbook, Workspace: workspace, Inputs: h.Inputs, Origin: app.Origin{Trigger: value.MapOf("kind", dsl.OnHotkey)}})
 }
 
-func (d *Desktop) fireTrigger(s daemon.Schedule) error {
+func (d *Desktop) fireTrigger(s app.Schedule) error {
 	cause := s.Cause(time.Now())
 	return d.playUnseen(s.Spec, s.Overlap == dsl.OverlapAllow, live.Request{
 		Ref: s.Plan.Ref, Workspace: s.Plan.Workspace, Options: s.Plan.Options, Origin: app.Origin{Trigger: cause},

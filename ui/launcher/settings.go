@@ -10,7 +10,6 @@ import (
 	"ax/internal/launcher/finder"
 	"ax/internal/launcher/fuzzy"
 	"ax/internal/launcher/websearch"
-	"ax/ui/web/theme"
 )
 
 // Hotkeys are offered for the launcher. None is one by which an input method is switched.
@@ -78,7 +77,7 @@ func (l *Launcher) newSettings() *screen {
 		}
 		settings := l.Settings()
 		return []Row{
-			l.oneOf("Theme", "theme", "theme", options(l.themeName, theme.Names...), func(s config.Launcher) string { return s.Theme }),
+			l.oneOf("Theme", "theme", "theme", options(l.themeName, config.Themes()...), func(s config.Launcher) string { return s.Theme }),
 			l.oneOf("Position", "window", "position", []option{{"center-top", l.say("Top")}, {"center", l.say("Centre")}, {"bottom", l.say("Bottom")}},
 				func(s config.Launcher) string { return s.Position }),
 			l.oneOf("Opacity", "picture", "opacity", options(func(v string) string { return v + "%" }, "100", "96", "90", "80", "70"),

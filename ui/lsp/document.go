@@ -3,12 +3,12 @@ package lsp
 import (
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
-	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"ax/internal/lazy"
 )
 
 type position struct {
@@ -59,7 +59,7 @@ type document struct {
 	isPlaybook bool
 }
 
-var machineKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^["']?states["']?\s*:`) })
+var machineKey = lazy.Regexp(`(?m)^["']?states["']?\s*:`)
 
 // set takes a new text. An editor sends all its YAML, so only one that has had states counts as a playbook.
 func (d *document) set(text string) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +14,7 @@ import (
 
 	"ax/engine/event"
 	"ax/engine/failure"
+	"ax/internal/lazy"
 )
 
 const (
@@ -26,7 +26,7 @@ const (
 
 var (
 	spinner = []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
-	escapes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;?]*[ -/]*[@-~]`) })
+	escapes = lazy.Regexp(`\x1b\[[0-9;?]*[ -/]*[@-~]`)
 )
 
 // Progress shows a run as it happens. Finished lines scroll by; in a terminal

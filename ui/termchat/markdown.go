@@ -2,7 +2,6 @@ package termchat
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +12,7 @@ import (
 	extast "github.com/yuin/goldmark/v2/extension/ast"
 
 	"ax/internal/document/markdown"
+	"ax/internal/lazy"
 	"ax/ui/term"
 )
 
@@ -156,12 +156,10 @@ func (p page) styled(node ast.Node, colour, added term.Colour) string {
 }
 
 // tokens are what most languages share: comments, strings, keys, keywords and numbers.
-var tokens = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`((?:^|\s)(?:#|//|--)(?:\s.*|$))|("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|(^[\s-]*[\pL_][\pL\d_-]*:(?:\s|$))|` +
-		`\b(if|else|elif|then|fi|for|while|do|done|in|switch|case|break|continue|return|func|function|def|fn|class|struct|interface|type|` +
-		`import|from|package|export|const|let|var|new|try|catch|except|with|async|await|public|private|static|SELECT|FROM|WHERE|JOIN|GROUP|ORDER|BY)\b|` +
-		`\b(\d[\d.]*|true|false|True|False|nil|null|None)\b`)
-})
+var tokens = lazy.Regexp(`((?:^|\s)(?:#|//|--)(?:\s.*|$))|("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|(^[\s-]*[\pL_][\pL\d_-]*:(?:\s|$))|` +
+	`\b(if|else|elif|then|fi|for|while|do|done|in|switch|case|break|continue|return|func|function|def|fn|class|struct|interface|type|` +
+	`import|from|package|export|const|let|var|new|try|catch|except|with|async|await|public|private|static|SELECT|FROM|WHERE|JOIN|GROUP|ORDER|BY)\b|` +
+	`\b(\d[\d.]*|true|false|True|False|nil|null|None)\b`)
 
 // code leaves long lines for the terminal to wrap, so that they are copied whole.
 func (p painter) code(language, text string) []string {

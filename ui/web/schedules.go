@@ -10,7 +10,7 @@ import (
 // foreseenTimes is how many of a cron line's next times a form shows.
 const foreseenTimes = 3
 
-func (s *site) listSchedules(*http.Request) (any, error) { return daemon.List(s.app) }
+func (s *site) listSchedules(*http.Request) (any, error) { return s.app.Schedules() }
 
 func (s *site) addSchedule(r *http.Request) (any, error) {
 	body, err := bodyOf[struct {
@@ -27,7 +27,7 @@ func (s *site) addSchedule(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return daemon.Add(s.app, daemon.Plan{
+	return s.app.AddSchedules(app.Plan{
 		Ref: request.Ref, Workspace: request.Workspace, Inputs: request.Inputs, Options: request.Options,
 		Cron: body.Cron, Timezone: body.Timezone, Missed: body.Missed, Overlap: body.Overlap,
 	})
@@ -45,9 +45,9 @@ func (s *site) pauseSchedule(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return nil, notFound(daemon.SetPaused(s.app, r.PathValue("id"), body.Paused))
+	return nil, notFound(s.app.PauseSchedules(r.PathValue("id"), body.Paused))
 }
 
 func (s *site) removeSchedule(r *http.Request) (any, error) {
-	return nil, notFound(daemon.Remove(s.app, r.PathValue("id")))
+	return nil, notFound(s.app.RemoveSchedules(r.PathValue("id")))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +14,7 @@ import (
 	"ax/dsl"
 	"ax/dsl/value"
 	"ax/internal/app"
+	"ax/internal/lazy"
 	"ax/internal/suggest"
 )
 
@@ -53,8 +53,8 @@ const (
 const commandName = `[\pL\pM\pN_-]+`
 
 var (
-	commandLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)^/(` + commandName + `)(?:\s+(.*))?$`) })
-	commandRef  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(` + commandFolder + `)?` + commandName + `$`) })
+	commandLine = lazy.Regexp(`(?s)^/(` + commandName + `)(?:\s+(.*))?$`)
+	commandRef  = lazy.Regexp(`^(` + commandFolder + `)?` + commandName + `$`)
 )
 
 // cutCommand tells a slash command from a message that starts with a path.

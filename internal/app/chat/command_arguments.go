@@ -2,13 +2,12 @@ package chat
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"ax/dsl/value"
 	"ax/internal/app"
+	"ax/internal/lazy"
 	"ax/internal/suggest"
 	"ax/tools"
 )
@@ -23,9 +22,7 @@ type word struct {
 	mention    bool // text followed an @
 }
 
-var wordPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:([\pL\pN_-]+)=)?(@?)(?:"([^"]*)"(?:\s|$)|'([^']*)'(?:\s|$)|(\S+)|\B)`)
-})
+var wordPattern = lazy.Regexp(`(?:([\pL\pN_-]+)=)?(@?)(?:"([^"]*)"(?:\s|$)|'([^']*)'(?:\s|$)|(\S+)|\B)`)
 
 func splitWords(line string) (words []word) {
 	for _, at := range wordPattern().FindAllStringSubmatchIndex(line, -1) {

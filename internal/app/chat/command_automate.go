@@ -145,7 +145,7 @@ func (c *Chat) schedule(ctx context.Context, rest string) (string, error) {
 	if timetable, err := schedule.Parse(plan.Cron, ""); plan.Cron != "" && err != nil {
 		return "", app.Invalid(err)
 	} else if plan.Cron != "" {
-		when = spellTimes(timetable.Upcoming(time.Now(), time.Now(), 3)) + " and so on (" + plan.Cron + ")"
+		when = schedule.Spell(timetable.Upcoming(time.Now(), time.Now(), 3)) + " and so on (" + plan.Cron + ")"
 	}
 	if agreed, err := c.agrees(ctx, "Have "+plan.Ref+" run by itself?", "In "+plan.Workspace+"\n"+when); !agreed {
 		return "", err
@@ -170,18 +170,10 @@ func cutCron(line string) (cron, rest string) {
 	return "", line
 }
 
-func spellTimes(times []time.Time) string {
-	var spelled []string
-	for _, t := range times {
-		spelled = append(spelled, t.Format("Mon "+timeLayout))
-	}
-	return strings.Join(spelled, ", ")
-}
-
 func (c *Chat) scheduleTable(schedules []app.Schedule) string {
 	var rows [][]any
 	for _, s := range schedules {
-		next := spellTimes(s.Next[:min(1, len(s.Next))])
+		next := schedule.Spell(s.Next[:min(1, len(s.Next))])
 		if s.Paused {
 			next = "paused"
 		}

@@ -11,12 +11,10 @@ import (
 	"ax/dsl"
 	"ax/dsl/value"
 	"ax/internal/app"
+	"ax/internal/config"
 	"ax/internal/suggest"
 	"ax/tools"
 )
-
-// Themes are those that the signal theme may name.
-var Themes = []string{"system", "dark", "light", "oled", "nord", "monokai", "catppuccin", "sepia", "custom"}
 
 var (
 	permissionModes = []string{"default", "accept-edits", "plan", "bypass", "deny"}
@@ -183,7 +181,7 @@ func limitWords(limits dsl.Limits) (words []string) {
 }
 
 func (c *Chat) theme(_ context.Context, name string) (string, error) {
-	name, err := oneOf("theme", name, Themes)
+	name, err := oneOf("theme", name, config.Themes())
 	if err == nil {
 		c.signal("theme", name)
 	}

@@ -1,6 +1,10 @@
 package chat
 
-import "slices"
+import (
+	"slices"
+
+	"ax/internal/config"
+)
 
 // builtinCommands lists the commands in the order in which they are shown. One with no action
 // is the playbook commands/NAME, which gives its usage and its description.
@@ -39,7 +43,7 @@ func builtinCommands() []Command {
 			steer("permissions", "[MODE]", "Show the rules, or choose what runs unasked", "권한 규칙 보기와 모드 선택", atOnce, (*Chat).permissions, fixed(permissionModes...)),
 			steer("mode", "[MODE]", "Keep to the company's network, or allow any host", "내부망 또는 외부망 모드 선택", atOnce, (*Chat).mode, fixed(networkModes...)),
 			steer("limit", "[NAME=VALUE...]", "Bound the time, tokens or cost of each run", "실행 시간, 토큰, 비용 제한", atOnce, (*Chat).limit, fixed("timeout=", "tokens=", "cost=", "steps=", "off")),
-			steer("theme", "THEME", "Change the colours", "테마 바꾸기", atOnce, (*Chat).theme, fixed(Themes...)),
+			steer("theme", "THEME", "Change the colours", "테마 바꾸기", atOnce, (*Chat).theme, fixed(config.Themes()...)),
 			steer("tools", "[WORD]", "List the tools, those of MCP servers too", "도구 목록 보기", background, (*Chat).tools, nil),
 			plays("skills", "스킬과 지침 보기"),
 			steer("secrets", "", "List the names of the stored secrets", "저장된 비밀 값의 이름 보기", atOnce, (*Chat).secrets, nil),

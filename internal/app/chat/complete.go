@@ -3,10 +3,8 @@ package chat
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -14,6 +12,7 @@ import (
 
 	"ax/dsl"
 	"ax/dsl/value"
+	"ax/internal/lazy"
 	"ax/internal/store"
 )
 
@@ -37,9 +36,7 @@ const (
 // searchKey ignores case, and takes Hangul apart, so that a syllable that is still being typed matches.
 func searchKey(text string) string { return strings.ToLower(norm.NFKD.String(text)) }
 
-var lastWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|\s)((?:([\pL\pN_-]+)=)?(@?)(?:"([^"\n]*)|([^\s"]*)))$`)
-})
+var lastWord = lazy.Regexp(`(?:^|\s)((?:([\pL\pN_-]+)=)?(@?)(?:"([^"\n]*)|([^\s"]*)))$`)
 
 // Complete offers the slash commands, their arguments and the @files that fit the end of a line.
 func (c *Chat) Complete(line string) []Completion {

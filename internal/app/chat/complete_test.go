@@ -13,7 +13,6 @@ import (
 
 	"ax/internal/app"
 	"ax/internal/app/chat"
-	"ax/ui/web/theme"
 )
 
 func lines(completions []chat.Completion) (lines []string) {
@@ -59,12 +58,6 @@ func TestCompletion(t *testing.T) {
 	d.until(d.Complete("@매")[0].Line+d.Complete(`@"my docs/`)[0].Line, chat.Idle)
 	if heard := d.heard()[0]; !strings.Contains(heard, "a\n1") || !strings.Contains(heard, "the plan") {
 		t.Errorf("the model heard %q", heard)
-	}
-}
-
-func TestTheThemesAreThoseThatThePagesHave(t *testing.T) {
-	if !slices.Equal(chat.Themes, theme.Names) {
-		t.Errorf("/theme offers %q, and the pages have %q", chat.Themes, theme.Names)
 	}
 }
 

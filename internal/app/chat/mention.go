@@ -2,20 +2,19 @@ package chat
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"ax/dsl/value"
+	"ax/internal/lazy"
 	"ax/tools"
 )
 
 // largestAttached is the size past which a mentioned text file is left for the agent to read in parts.
 const largestAttached = 16 << 10
 
-var mentions = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|\s)@("[^"]+"|\S+)`) })
+var mentions = lazy.Regexp(`(^|\s)@("[^"]+"|\S+)`)
 
 // TaskInputs reads a message as the inputs of [Playbook]. An @file becomes its path, and a small text file or an image goes with it.
 func TaskInputs(workspace, line string) value.Map {

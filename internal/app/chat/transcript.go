@@ -2,12 +2,11 @@ package chat
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"ax/engine/event"
+	"ax/internal/lazy"
 )
 
 // Kind says what an entry of a transcript is.
@@ -111,9 +110,7 @@ func (t *Transcript) under(name string, fresh Entry) *Entry {
 }
 
 // asides are the places where a model speaks to ax and not to the user, as in a state whose name starts with _.
-var asides = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`!request|!finally|!check|/check[#/]|/summarise|^shorten|(^|/)_`)
-})
+var asides = lazy.Regexp(`!request|!finally|!check|/check[#/]|/summarise|^shorten|(^|/)_`)
 
 // author tells from a place in a run who is at work there, if it is not the agent.
 func author(place string) string {

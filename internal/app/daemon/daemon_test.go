@@ -101,7 +101,7 @@ func TestFailedAndWaitingRunsNotifyAndBlockNothing(t *testing.T) {
 			}
 			w.expect("status", ending.status, ending.status)
 			w.until("the user is told", func() bool { return len(w.notices(ending.notice)) == ending.notices })
-			if listed, err := List(w.app); err != nil || listed[0].Last.ID != w.field("id")[1] {
+			if listed, err := w.app.Schedules(); err != nil || listed[0].Last.ID != w.field("id")[1] {
 				t.Errorf("listed %+v, %v", listed, err)
 			}
 		})
@@ -128,7 +128,7 @@ func TestEditsTakeEffect(t *testing.T) {
 	}
 	w.write("p.yaml", "triggers: {schedule: '0 10 * * *', timezone: UTC}\n"+trivial)
 	w.expect("time", "01-03 10:00 +00") // by the test's clock, the edit was made years ago
-	if listed, _ := List(w.app); len(listed) != 1 || listed[0].ID != added.ID || listed[0].Problem != "" {
+	if listed, _ := w.app.Schedules(); len(listed) != 1 || listed[0].ID != added.ID || listed[0].Problem != "" {
 		t.Errorf("listed %+v", listed)
 	}
 }
@@ -137,9 +137,9 @@ func TestARemovedTriggerStaysRemoved(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	const both = "triggers: [{schedule: '@daily'}, {hotkey: ctrl+alt+r}]\n"
-	w.must(Remove(w.app, w.add("p", both+trivial).ID))
+	w.must(w.app.RemoveSchedules(w.add("p", both+trivial).ID))
 	w.write("p.yaml", both+trivial+"  b: {value: 2}\n")
-	if listed, err := List(w.app); err != nil || len(listed) != 1 || listed[0].Kind != "hotkey" {
+	if listed, err := w.app.Schedules(); err != nil || len(listed) != 1 || listed[0].Kind != "hotkey" {
 		t.Errorf("listed %+v, %v", listed, err)
 	}
 }
@@ -150,7 +150,7 @@ func TestPausedTimesAreNotMadeUp(t *testing.T) {
 	w.add("p", "triggers: {schedule: '@daily', timezone: UTC}\n"+trivial)
 	w.begin("2031-01-01T12:00:00Z")
 	w.start()
-	w.must(SetPaused(w.app, "", true))
+	w.must(w.app.PauseSchedules("", true))
 	w.pass(2 * day)
 	w.must(w.db.PauseSchedules("", false, *w.clock.Load()))
 	w.pass(time.Minute)
@@ -245,7 +245,7 @@ func TestTwoHundredRunsAtOnce(t *testing.T) {
 	w := newWorld(t)
 	w.write("p.yaml", "inputs: {n: int}\nstates:\n  a: {run: 'while [ ! -e go ]; do sleep 0.5; done; echo x > ${{ inputs.n }}.out'}\n")
 	for n := range 200 {
-		_, err := Add(w.app, Plan{Ref: "p.yaml", Workspace: w.dir, Cron: "0 0 1 1 *", Inputs: value.MapOf("n", n)})
+		_, err := w.app.AddSchedules(app.Plan{Ref: "p.yaml", Workspace: w.dir, Cron: "0 0 1 1 *", Inputs: value.MapOf("n", n)})
 		w.must(err)
 	}
 	w.start()

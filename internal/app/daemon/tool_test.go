@@ -79,7 +79,7 @@ func TestAModelAsksBeforeItEditsAScheduledPlaybook(t *testing.T) {
 	w := newWorld(t)
 	w.write("p.yaml", "states:\n  a: {playbook: parts/자식.yaml}\n")
 	w.write("parts/자식.yaml", trivial)
-	_, err := Add(w.app, Plan{Ref: "p.yaml", Workspace: w.dir, Cron: "@daily"})
+	_, err := w.app.AddSchedules(app.Plan{Ref: "p.yaml", Workspace: w.dir, Cron: "@daily"})
 	w.must(err)
 	w.write("parts/자식.yaml", "states:\n  a: {playbook: missing.yaml}\n  b: {run: python report.py}\n")
 	for path, want := range map[string]engine.Status{

@@ -93,7 +93,7 @@ func TestALoopThroughAProgramIsPaused(t *testing.T) {
 	w.start()
 	w.write("in/a.csv", "1")
 	w.until("it is paused", func() bool {
-		listed, _ := List(w.app)
+		listed, _ := w.app.Schedules()
 		return listed[0].Paused && len(w.notices("its own output")) == 1
 	})
 	w.expect("path", "in/a.csv", "in/a.csv.csv", "in/a.csv.csv.csv")
@@ -144,7 +144,7 @@ func TestWebhook(t *testing.T) {
 	if log, _ := os.ReadFile(filepath.Join(w.dir, "log")); string(log) != tricky+"\n김\na 서울\n" {
 		t.Errorf("the runs got %q", log)
 	}
-	w.must(SetPaused(w.app, s.ID, true))
+	w.must(w.app.PauseSchedules(s.ID, true))
 	if code, _ := post(hook, json, `{"who":"a"}`); code != http.StatusServiceUnavailable {
 		t.Errorf("a paused webhook answers %d", code)
 	}

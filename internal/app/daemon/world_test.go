@@ -73,7 +73,7 @@ func (w *world) write(name, content string) {
 func (w *world) add(name, playbook string) Schedule {
 	w.Helper()
 	w.write(name+".yaml", playbook)
-	added, err := Add(w.app, Plan{Ref: name + ".yaml", Workspace: w.dir})
+	added, err := w.app.AddSchedules(app.Plan{Ref: name + ".yaml", Workspace: w.dir})
 	w.must(err)
 	return added[0]
 }

@@ -10,6 +10,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"ax/dsl/value"
+	"ax/internal/lazy"
 )
 
 const (
@@ -99,9 +100,9 @@ func (b *binder) isRun(c *call) bool {
 }
 
 var (
-	sqlText   = pattern(`'([^']+)'`)
-	sqlLimit  = pattern(`(?i)\s+limit\s+(\d+)[\s;]*$`)
-	countWord = pattern(`(?i)\b(two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|(twen|thir|for|fif)ty|hundred|thousand|dozen|few|top|first|bottom)\b|상위|하위|(두|세|네|다섯|여섯|일곱|여덟|아홉|열|스무|백|몇) ?(개|곳|명|건)`)
+	sqlText   = lazy.Regexp(`'([^']+)'`)
+	sqlLimit  = lazy.Regexp(`(?i)\s+limit\s+(\d+)[\s;]*$`)
+	countWord = lazy.Regexp(`(?i)\b(two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|(twen|thir|for|fif)ty|hundred|thousand|dozen|few|top|first|bottom)\b|상위|하위|(두|세|네|다섯|여섯|일곱|여덟|아홉|열|스무|백|몇) ?(개|곳|명|건)`)
 )
 
 // query moves the request's files and values out of an SQL query, into its tables and params.
@@ -149,4 +150,4 @@ func (b *binder) query(query string) (template, why string) {
 	return escape(template), b.isFreeOfData(sqlWords().ReplaceAllString(rest, " "))
 }
 
-var sqlWords = pattern(`(?i)\b(select|where|group|order|having|limit|desc|asc|join|left|using|case|when|then|else|end|like|not|null|or|distinct|avg|min|max|round)\b`)
+var sqlWords = lazy.Regexp(`(?i)\b(select|where|group|order|having|limit|desc|asc|join|left|using|case|when|then|else|end|like|not|null|or|distinct|avg|min|max|round)\b`)

@@ -9,15 +9,16 @@ import (
 	"unicode/utf8"
 
 	"ax/dsl/value"
+	"ax/internal/lazy"
 	"ax/internal/secret"
 )
 
 var (
-	address  = pattern(`https?://[^\s"'<>가-힣]*[^\s"'<>가-힣.,;:!?)]|[\w.+-]+@[\w-]+(?:\.[\w-]+)+`)
-	fileName = pattern(`[\pL\d_./-]*[\pL\d_]\.[a-zA-Z][a-zA-Z0-9]{0,4}\b`)
-	quoted   = pattern(`"([^"\n]{2,80})"|“([^”\n]{2,80})”|(?:^|\s)'([^'\n]{2,80})'`)
-	piped    = pattern("(?s)^(.+?)\n\n(`{3,})\n(.*)\n(`{3,})$")
-	isoDate  = pattern(`^\d{4}-\d\d(-\d\d)?$`)
+	address  = lazy.Regexp(`https?://[^\s"'<>가-힣]*[^\s"'<>가-힣.,;:!?)]|[\w.+-]+@[\w-]+(?:\.[\w-]+)+`)
+	fileName = lazy.Regexp(`[\pL\d_./-]*[\pL\d_]\.[a-zA-Z][a-zA-Z0-9]{0,4}\b`)
+	quoted   = lazy.Regexp(`"([^"\n]{2,80})"|“([^”\n]{2,80})”|(?:^|\s)'([^'\n]{2,80})'`)
+	piped    = lazy.Regexp("(?s)^(.+?)\n\n(`{3,})\n(.*)\n(`{3,})$")
+	isoDate  = lazy.Regexp(`^\d{4}-\d\d(-\d\d)?$`)
 )
 
 // input is a value from the request, which the user may want to change.

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"ax/internal/lazy"
 )
 
 func numberIn(v any) (float64, bool) {
@@ -17,7 +19,7 @@ func numberIn(v any) (float64, bool) {
 
 func same(a, b float64) bool { return math.Abs(a-b) <= 1e-13*math.Max(math.Abs(a), 1) }
 
-var typedNumber = pattern(`^([^\d-]{0,5}?)(-?(?:[1-9]\d{0,2}(?:,\d{3})+|0|[1-9]\d*)(?:\.(\d+))?)(\D{0,10})$`)
+var typedNumber = lazy.Regexp(`^([^\d-]{0,5}?)(-?(?:[1-9]\d{0,2}(?:,\d{3})+|0|[1-9]\d*)(?:\.(\d+))?)(\D{0,10})$`)
 
 // spelling is how a model wrote a number.
 type spelling struct {

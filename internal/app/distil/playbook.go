@@ -14,11 +14,12 @@ import (
 	"ax/dsl/value"
 	"ax/internal/app"
 	"ax/internal/app/readable"
+	"ax/internal/lazy"
 )
 
 var (
-	anyHole   = pattern(`(?s)\$\{\{\s*(.*?)\s*\}\}`)
-	plainName = pattern(`^(inputs|states)(\.[\pL_][\pL\d_]*)+$`)
+	anyHole   = lazy.Regexp(`(?s)\$\{\{\s*(.*?)\s*\}\}`)
+	plainName = lazy.Regexp(`^(inputs|states)(\.[\pL_][\pL\d_]*)+$`)
 )
 
 // fromPlaybook copies the playbook that a run played, with the steps that its agents took in their place.

@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"ax/dsl/value"
+	"ax/internal/lazy"
 	"ax/internal/secret"
 )
 
 // reserved words cannot follow a dot in an expression, or name a state.
 const reserved = " in not and or let if else matches contains startsWith endsWith nil true false end "
 
-var spellable = pattern(`^[\pL_][\pL\d_]*$`)
+var spellable = lazy.Regexp(`^[\pL_][\pL\d_]*$`)
 
 func hole(expression string) string { return "${{ " + expression + " }}" }
 

@@ -9,13 +9,14 @@ import (
 
 	"ax/dsl/value"
 	"ax/internal/figure"
+	"ax/internal/lazy"
 )
 
 var (
-	bullet   = pattern(`^\s*[-*+] `)
-	ruleLine = pattern(`^[\s|:-]*-[\s|:-]*$`)
-	caption  = pattern("^(#+ |```|(title|type): )")
-	digits   = pattern(`\d+(?:,\d{3})*(?:\.\d+)?`)
+	bullet   = lazy.Regexp(`^\s*[-*+] `)
+	ruleLine = lazy.Regexp(`^[\s|:-]*-[\s|:-]*$`)
+	caption  = lazy.Regexp("^(#+ |```|(title|type): )")
+	digits   = lazy.Regexp(`\d+(?:,\d{3})*(?:\.\d+)?`)
 )
 
 // line is a line of text, read as the row of a table.

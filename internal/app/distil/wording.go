@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ax/dsl/value"
+	"ax/internal/lazy"
 )
 
 // A run cannot show a filter, a limit or an order that its data met by chance, and no list holds every way of
@@ -33,10 +34,10 @@ const (
 
 var (
 	// plainPhrases are plain as a whole, though a word of theirs may not be.
-	plainPhrases = pattern(`(?i)\b(by|per) \pL+|\b(add|sum|total|roll|break|write|draw)( (it|them))? (up|down)\b|\b(titled|called|named|call it) \S+|\b(one|two|three|a few|new)[ -](row|line|sheet|file|sentence|paragraph|page|slide|workbook|spreadsheet|document|report)s?\b` +
+	plainPhrases = lazy.Regexp(`(?i)\b(by|per) \pL+|\b(add|sum|total|roll|break|write|draw)( (it|them))? (up|down)\b|\b(titled|called|named|call it) \S+|\b(one|two|three|a few|new)[ -](row|line|sheet|file|sentence|paragraph|page|slide|workbook|spreadsheet|document|report)s?\b` +
 		`|\btoday's date|\d+ decimal\w*( places?)?|\bround(ed)?\b|['’]s\b|[가-힣]+별|오늘 날짜|(한|두|세) ?(줄|문장|장)|새 (파일|시트|문서)|천 ?단위|소수점 ?\d+ ?자리(까지)?`)
-	sortedBy     = pattern(`(?i)\b(sort|rank|order|top|bottom)([^.,]*?) by\b`)
-	latinThenHan = pattern(`([a-z])([가-힣])`)
+	sortedBy     = lazy.Regexp(`(?i)\b(sort|rank|order|top|bottom)([^.,]*?) by\b`)
+	latinThenHan = lazy.Regexp(`([a-z])([가-힣])`)
 )
 
 // wording is the requests without the names of their files, which say nothing of the work.

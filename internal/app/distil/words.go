@@ -1,32 +1,28 @@
 package distil
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
-)
 
-func pattern(source string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
-}
+	"ax/internal/lazy"
+)
 
 // What a request may ask for that one run's data cannot show: it may have met the condition, or been in order, by chance.
 var (
-	conditional = pattern(`(?i)\b(if|unless|whether|depending|otherwise|whenever|in case|only when)\b|만약|경우|[으다이되하니]면[\s,]`)
-	selective   = pattern(`(?i)\b(only|above|below|(over|under) \W?\d|at (least|most)|(more|less|fewer|older|newer|larger|smaller|greater) than|except|exclud\w+|without|whose|that (are|have|contain)|overdue|duplicates?)\b|이상|이하|초과|미만|제외|빼고|넘는|[가-힣]만\s`)
-	ordering    = pattern(`(?i)\b(sort\w*|rank\w*|(ascending|descending|alphabetical\w*)( order)?|order(ed)?( by)?|(larg|bigg|high|small|low)est (first|to \w+est))\b|정렬|(오름|내림)차순|순위|((높은|낮은|큰|작은|많은|적은|가나다|이름) ?)?순(서대|서|으)?(로|\s|$)`)
-	downward    = pattern(`(?i)\b(descending|top|(largest|biggest|highest|best) (first|to))\b|내림차순|상위|(높은|큰|많은) ?순`)
-	bySize      = pattern(`(?i)\b(top|bottom|rank\w*|\w+est)\b|상위|하위|순위|높은|낮은|큰|작은|많은|적은`)
-	byName      = pattern(`(?i)\balphabetical|가나다|이름 ?순`)
-	topFew      = pattern(`(?i)(?:\b(?:top|first|bottom)|상위|하위)\s*(\d+)|\b(\d+) (?:best|worst|most|\w+est)\b`)
-	newest      = pattern(`(?i)\b(latest|newest|oldest|recent|largest|biggest|last|this (week|month|year)|today|yesterday)\b|최신|최근|지난|이번|오늘|어제|가장`)
-	choice      = pattern(`(?i)\b(or|either)\b|또는|혹은|중에`)
-	question    = pattern(`(?i)\b(tell me|let me know|what (is|are|was|were)|how (many|much)|which)\b|알려|얼마`)
+	conditional = lazy.Regexp(`(?i)\b(if|unless|whether|depending|otherwise|whenever|in case|only when)\b|만약|경우|[으다이되하니]면[\s,]`)
+	selective   = lazy.Regexp(`(?i)\b(only|above|below|(over|under) \W?\d|at (least|most)|(more|less|fewer|older|newer|larger|smaller|greater) than|except|exclud\w+|without|whose|that (are|have|contain)|overdue|duplicates?)\b|이상|이하|초과|미만|제외|빼고|넘는|[가-힣]만\s`)
+	ordering    = lazy.Regexp(`(?i)\b(sort\w*|rank\w*|(ascending|descending|alphabetical\w*)( order)?|order(ed)?( by)?|(larg|bigg|high|small|low)est (first|to \w+est))\b|정렬|(오름|내림)차순|순위|((높은|낮은|큰|작은|많은|적은|가나다|이름) ?)?순(서대|서|으)?(로|\s|$)`)
+	downward    = lazy.Regexp(`(?i)\b(descending|top|(largest|biggest|highest|best) (first|to))\b|내림차순|상위|(높은|큰|많은) ?순`)
+	bySize      = lazy.Regexp(`(?i)\b(top|bottom|rank\w*|\w+est)\b|상위|하위|순위|높은|낮은|큰|작은|많은|적은`)
+	byName      = lazy.Regexp(`(?i)\balphabetical|가나다|이름 ?순`)
+	topFew      = lazy.Regexp(`(?i)(?:\b(?:top|first|bottom)|상위|하위)\s*(\d+)|\b(\d+) (?:best|worst|most|\w+est)\b`)
+	newest      = lazy.Regexp(`(?i)\b(latest|newest|oldest|recent|largest|biggest|last|this (week|month|year)|today|yesterday)\b|최신|최근|지난|이번|오늘|어제|가장`)
+	choice      = lazy.Regexp(`(?i)\b(or|either)\b|또는|혹은|중에`)
+	question    = lazy.Regexp(`(?i)\b(tell me|let me know|what (is|are|was|were)|how (many|much)|which)\b|알려|얼마`)
 
-	wholeInput = pattern(`^\$\{\{\s*inputs\.\w+\s*\}\}$`)
-	year       = pattern(`(?:^|\D)((?:19|20)\d\d)(?:\d{2}|\d{4})?(?:\D|$)`)
+	wholeInput = lazy.Regexp(`^\$\{\{\s*inputs\.\w+\s*\}\}$`)
+	year       = lazy.Regexp(`(?:^|\D)((?:19|20)\d\d)(?:\d{2}|\d{4})?(?:\D|$)`)
 )
 
 // neutral words name or join things, and claim nothing about the data.

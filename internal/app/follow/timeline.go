@@ -1,14 +1,13 @@
 package follow
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"ax/engine/event"
 	"ax/internal/app/chat"
 	"ax/internal/journal"
+	"ax/internal/lazy"
 )
 
 type eventID struct {
@@ -100,7 +99,7 @@ func (t *timeline) startAround(e event.Event, endings map[string]*event.Event) {
 	}
 }
 
-var visitMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`#\d+|\[\d+\]`) })
+var visitMarks = lazy.Regexp(`#\d+|\[\d+\]`)
 
 // statePath is a state as a diagram names it.
 func statePath(state string) string {

@@ -5,13 +5,12 @@ import (
 	"context"
 	"encoding/csv"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"ax/internal/document"
+	"ax/internal/lazy"
 )
 
 // block is a chart as it was written.
@@ -110,7 +109,7 @@ func split(line string) (cells []string, err error) {
 }
 
 // quotedCell leaves out a quote within a cell, such as the inches of 27".
-var quotedCell = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[|\t,]) *"[^"]*"`) })
+var quotedCell = lazy.Regexp(`(?:^|[|\t,]) *"[^"]*"`)
 
 // blankQuoted hides what quoted cells hold, and keeps every other byte in its place.
 func blankQuoted(line string) string {

@@ -2,9 +2,7 @@ package markdown
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -14,6 +12,8 @@ import (
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
+
+	"ax/internal/lazy"
 )
 
 // newParser is GitHub's Markdown without raw HTML, and without the readings that would spoil an office's text.
@@ -107,9 +107,7 @@ type typedImages struct{}
 
 func (typedImages) Trigger() []byte { return []byte{'!'} }
 
-var typedImage = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^!\[([^\[\]]*)\]\(([^<>"\[\]]+?\.(?i:png|jpe?g|gif|bmp|tiff?|webp|svg))\)`)
-})
+var typedImage = lazy.Regexp(`^!\[([^\[\]]*)\]\(([^<>"\[\]]+?\.(?i:png|jpe?g|gif|bmp|tiff?|webp|svg))\)`)
 
 func (typedImages) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
 	line, segment := block.PeekLine()

@@ -4,15 +4,13 @@ import (
 	"cmp"
 	"math"
 	"math/big"
-	"regexp"
 	"strings"
-	"sync"
+
+	"ax/internal/lazy"
 )
 
 // A comma counts only between groups of three, so that 1,5 is never read as 15.
-var numberPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(([1-9]\d{0,2}(,\d{3})+|\d+)(\.\d+)?|\.\d+)(e[-+]?\d{1,3})?`)
-})
+var numberPattern = lazy.Regexp(`^(([1-9]\d{0,2}(,\d{3})+|\d+)(\.\d+)?|\.\d+)(e[-+]?\d{1,3})?`)
 
 // parser works a sum out as it reads it. After a fault it reads on with 1, as only a whole sum may show an error.
 type parser struct {

@@ -1,21 +1,20 @@
 package edit
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
 	"ax/dsl/value"
 	"ax/engine/failure"
+	"ax/internal/lazy"
 	"ax/internal/office"
 	"ax/internal/suggest"
 )
 
-var placeholderPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{([^{}\n]{1,200})\}\}`) })
+var placeholderPattern = lazy.Regexp(`\{\{([^{}\n]{1,200})\}\}`)
 
 const maxRepeats = 200_000
 
