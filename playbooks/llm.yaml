@@ -23,8 +23,9 @@ states:
         conversation: ${{ inputs.repair?.previous.conversation ?? inputs.conversation }}
         files: "${{ inputs.repair == nil ? inputs.files : nil }}"
         say: >-
-          ${{ inputs.repair == nil ? inputs.task :
-          "Your answer did not pass these checks:\n- " + join(inputs.repair.findings, "\n- ") + "\nGive the whole answer again, corrected." }}
+          ${{ inputs.repair == nil ? inputs.task
+              : "Your answer did not pass these checks:\n- " + join(inputs.repair.findings, "\n- ")
+                + "\nGive the whole answer again, corrected." }}
 outputs:
   text: ${{ states.answer.text }}
   data: ${{ states.answer.data }}

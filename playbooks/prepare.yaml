@@ -53,7 +53,12 @@ states:
       offered: [document_read, file_read]
       tokens: ${{ states.settings.shown }}
 outputs:
-  shown: '${{ join(map(states.shown, .ok ? "The file " + states.named.present[#index] + " holds:\n```\n" + trimSuffix(.text, "\n") + "\n```\n\n" : ""), "") }}'
+  shown: >-
+    ${{ states.shown
+        | map(.ok
+            ? "The file " + states.named.present[#index] + " holds:\n```\n" + trimSuffix(.text, "\n") + "\n```\n\n"
+            : "")
+        | join("") }}
   calls: ${{ states.shown }}
   model: ${{ states.model.model }}
   usable: ${{ states.limits.usable }}
@@ -65,11 +70,14 @@ outputs:
   # It goes after the tab's prompt. Nothing in it changes from turn to turn, so the server's prompt cache holds.
   context: >-
     ${{ let skills = states.known?.skills ?? [];
-    let memories = states.known?.memories ?? [];
-    [states.settings.advice ?? "",
-    inputs.lead && states.permissions.mode == "plan" ?
-    "Until the user has approved a plan you may only read. First answer with your plan, as numbered steps." : "",
-    states.known?.instructions ?? "",
-    len(skills) > 0 ? "Skills; call skill_load when one fits the task:\n" + join(map(skills, "- " + .name + ": " + .description), "\n") : "",
-    len(memories) > 0 ? "Notes from similar tasks:\n- " + join(memories, "\n- ") : ""]
-    | filter(# != "") | map("\n\n" + #) | join("") }}
+        let memories = states.known?.memories ?? [];
+        let planning = inputs.lead && states.permissions.mode == "plan";
+        let listed = join(map(skills, "- " + .name + ": " + .description), "\n");
+        [
+          states.settings.advice ?? "",
+          !planning ? ""
+            : "Until the user has approved a plan you may only read. First answer with your plan, as numbered steps.",
+          states.known?.instructions ?? "",
+          len(skills) > 0 ? "Skills; call skill_load when one fits the task:\n" + listed : "",
+          len(memories) > 0 ? "Notes from similar tasks:\n- " + join(memories, "\n- ") : ""
+        ] | filter(# != "") | map("\n\n" + #) | join("") }}

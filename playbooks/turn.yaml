@@ -19,19 +19,27 @@ states:
     next:
       # In an agent's turn, an "answer" that is a call written out is none.
       - if: >-
-          result.finish == "calls" || result.finish == "stop" && result.problem == "" &&
-          !("tools" in inputs.request && result.data == nil && result.text matches `^\s*(<tool_call>|\{\s*"(tool|name)"\s*:\s*"\w+"\s*,\s*"arguments")`)
+          result.finish == "calls"
+          || result.finish == "stop" && result.problem == ""
+             && !("tools" in inputs.request && result.data == nil
+                  && result.text matches `^\s*(<tool_call>|\{\s*"(tool|name)"\s*:\s*"\w+"\s*,\s*"arguments")`)
         to: end
 
+  # What is wrong with the reply, and what to say to the model about it.
   judge:
     value: >-
       ${{ let reply = states.call;
-      reply.finish == "length" ? {fault: "was cut off", say: "Your reply was cut off. Answer again, more briefly."} :
-      reply.finish == "empty" && len(reply.offered) > 0 ? {fault: "was empty", say: "Your reply was empty. Answer, or call one of: " + join(reply.offered, ", ")} :
-      reply.finish == "empty" ? {fault: "was empty", say: "Your reply was empty. Answer now."} :
-      reply.finish != "stop" ? {fault: "ended early (" + reply.finish + ")", say: "Your reply ended early. Answer again."} :
-      reply.problem == "" ? {fault: "was a call that cannot be run", say: "That call cannot be run. Answer in plain words."} :
-      {fault: "does not match the schema: " + reply.problem, say: reply.problem} }}
+          reply.finish == "length" ?
+            {fault: "was cut off", say: "Your reply was cut off. Answer again, more briefly."}
+          : reply.finish == "empty" && len(reply.offered) > 0 ?
+            {fault: "was empty", say: "Your reply was empty. Answer, or call one of: " + join(reply.offered, ", ")}
+          : reply.finish == "empty" ?
+            {fault: "was empty", say: "Your reply was empty. Answer now."}
+          : reply.finish != "stop" ?
+            {fault: "ended early (" + reply.finish + ")", say: "Your reply ended early. Answer again."}
+          : reply.problem == "" ?
+            {fault: "was a call that cannot be run", say: "That call cannot be run. Answer in plain words."}
+          : {fault: "does not match the schema: " + reply.problem, say: reply.problem} }}
     next:
       - if: vars.nudges >= inputs.nudges
         to: unusable
@@ -44,8 +52,13 @@ states:
     set:
       nudges: ${{ vars.nudges + 1 }}
       request: >-
-        ${{ merge(vars.request, {conversation: states.call.conversation, say: states.judge.say, results: [], files: [],
-        tools: states.call.finish == "stop" ? [] : states.call.offered}) }}
+        ${{ merge(vars.request, {
+              conversation: states.call.conversation,
+              say: states.judge.say,
+              results: [],
+              files: [],
+              tools: states.call.finish == "stop" ? [] : states.call.offered
+            }) }}
     next: call
 
   unusable:

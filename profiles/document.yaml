@@ -17,7 +17,11 @@ states:
   turn:
     playbook: turn
     with:
-      request: "${{ merge(inputs.request, {temperature: min(inputs.request.temperature ?? 0.5, 0.8), max_tokens: inputs.request.max_tokens ?? 16000}) }}"
+      request: >-
+        ${{ merge(inputs.request, {
+              temperature: min(inputs.request.temperature ?? 0.5, 0.8),
+              max_tokens: inputs.request.max_tokens ?? 16000
+            }) }}
       retries: 3
       nudges: 2
 outputs: ${{ states.turn ?? states.settings }}

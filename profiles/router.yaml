@@ -23,14 +23,17 @@ states:
   intent:
     value: >-
       ${{ let task = lower(inputs.task);
-      let hits = keys(vars.words) | map(let kind = #; ({kind: kind, count: count(vars.words[kind], task contains #)})) | sortBy(.count, "desc");
-      ({kind: hits[0].kind, confidence: hits[0].count / max(1, sum(hits, .count))}) }}
+          let hits = keys(vars.words)
+            | map(let kind = #; ({kind: kind, count: count(vars.words[kind], task contains #)}))
+            | sortBy(.count, "desc");
+          ({kind: hits[0].kind, confidence: hits[0].count / max(1, sum(hits, .count))}) }}
     next: [{if: result.confidence <= vars.confidence, to: end}]
   better:
     value: >-
       ${{ let kind = states.intent.kind;
-      let best = sortBy(keys(vars.models), vars.models[#][kind] ?? 0.5, "desc")[0];
-      (vars.models[best][kind] ?? 0.5) - (vars.models[inputs.model][kind] ?? 0.5) >= vars.margin ? best : nil }}
+          let best = sortBy(keys(vars.models), vars.models[#][kind] ?? 0.5, "desc")[0];
+          let gain = (vars.models[best][kind] ?? 0.5) - (vars.models[inputs.model][kind] ?? 0.5);
+          gain >= vars.margin ? best : nil }}
   tell:
     if: states.better != nil
     tool: report

@@ -19,8 +19,10 @@ states:
     playbook: turn
     with:
       request: >-
-        ${{ merge(inputs.request, {temperature: min(inputs.request.temperature ?? 0, 0.2),
-        require_call: inputs.rejected && inputs.request.constrain && len(inputs.request.tools) > 0}) }}
+        ${{ merge(inputs.request, {
+              temperature: min(inputs.request.temperature ?? 0, 0.2),
+              require_call: inputs.rejected && inputs.request.constrain && len(inputs.request.tools) > 0
+            }) }}
       retries: 5
       nudges: 4
   # It was given tools, and only talked.
@@ -29,6 +31,12 @@ states:
     playbook: turn
     with:
       request: >-
-        ${{ merge(inputs.request, {conversation: states.turn.conversation, results: [], files: [], temperature: 0,
-        say: "Words change nothing: no tool has been called for this. If the task needs a file or a command, call the tool now. If not, give your answer again."}) }}
+        ${{ merge(inputs.request, {
+              conversation: states.turn.conversation,
+              say: "Words change nothing: no tool has been called for this. "
+                + "If the task needs a file or a command, call the tool now. If not, give your answer again.",
+              results: [],
+              files: [],
+              temperature: 0
+            }) }}
 outputs: ${{ states.push ?? states.turn ?? states.settings }}

@@ -24,4 +24,6 @@ states:
   enter: {tool: git_tool, with: *switch}
 outputs:
   plain: '${{ inputs.name == nil ? states.list.text : "" }}'
-  message: '${{ inputs.name == nil ? "" : (states.create != nil ? "On the new branch " : "On the branch ") + inputs.name }}'
+  message: >-
+    ${{ inputs.name == nil ? ""
+        : (states.create != nil ? "On the new branch " : "On the branch ") + inputs.name }}

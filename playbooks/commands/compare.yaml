@@ -26,7 +26,9 @@ states:
       before: ${{ inputs.before }}
       after: ${{ inputs.after }}
 outputs:
-  message: '${{ (states.tables?.same ?? states.documents?.same ?? states.texts?.same) == true ? "They are the same." : "" }}'
+  message: >-
+    ${{ let same = states.tables?.same ?? states.documents?.same ?? states.texts?.same;
+        same == true ? "They are the same." : "" }}
   rows: ${{ states.tables?.rows ?? states.documents?.changes }}
   columns added: ${{ states.tables?.columns_added }}
   columns removed: ${{ states.tables?.columns_removed }}

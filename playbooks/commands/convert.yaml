@@ -30,6 +30,9 @@ states:
       path: ${{ inputs.output }}
       markdown: ${{ states.read.text }}
 outputs:
-  message: '${{ states.read != nil && !(lower(inputs.file) endsWith ".md") ? "The text and the tables were carried over, and not the layout or the pictures." : "" }}'
+  message: >-
+    ${{ states.read != nil && !(lower(inputs.file) endsWith ".md")
+        ? "The text and the tables were carried over, and not the layout or the pictures."
+        : "" }}
   notes: ${{ states.table?.notes ?? states.read?.unread }}
   files: ["${{ inputs.output }}"]

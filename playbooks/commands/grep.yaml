@@ -13,5 +13,8 @@ states:
       glob: ${{ inputs.glob }}
 outputs:
   plain: '${{ join(map(states.grep.matches, .path + ":" + string(.line) + ": " + .text), "\n") }}'
-  message: '${{ len(states.grep.matches) == 0 ? "No line matches." : states.grep.truncated ? "There are more: narrow the search." : "" }}'
+  message: >-
+    ${{ len(states.grep.matches) == 0 ? "No line matches."
+        : states.grep.truncated ? "There are more: narrow the search."
+        : "" }}
   not read: ${{ states.grep?.unread }}

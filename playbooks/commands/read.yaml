@@ -17,4 +17,7 @@ states:
       page: ${{ inputs.page }}
 outputs:
   plain: ${{ states.web?.text ?? states.file?.text }}
-  message: '${{ (states.file?.pages ?? 1) > 1 ? "Part " + string(inputs.page) + " of " + string(states.file?.pages) + "." : "" }}'
+  message: >-
+    ${{ (states.file?.pages ?? 1) > 1
+        ? "Part " + string(inputs.page) + " of " + string(states.file?.pages) + "."
+        : "" }}

@@ -47,8 +47,10 @@ states:
     states:
       draft:
         llm: |-
-          ${{ vars.pass == 0 ? "The sections are: " + join(map(states.planned.plan.sections, .heading), "; ") :
-          "The draft so far:\n\n" + join(vars.drafts, "\n\n") + "\n\nRemove what is repeated or not in the sources, and make it read as one document." }}
+          ${{ vars.pass == 0
+              ? "The sections are: " + join(map(states.planned.plan.sections, .heading), "; ")
+              : "The draft so far:\n\n" + join(vars.drafts, "\n\n")
+                + "\n\nRemove what is repeated or not in the sources, and make it read as one document." }}
 
           Write only the section "${{ section.heading }}", in Markdown, in about ${{ states.planned.words }} words, without its heading.
         with:
@@ -81,7 +83,8 @@ states:
   repair:
     if: len(states.gate.findings) > 0 && vars.pass <= inputs.passes
     set:
-      drafts: '${{ concat(vars.drafts, ["A check found these faults, which must go: " + join(states.gate.findings, "; ")]) }}'
+      drafts: >-
+        ${{ concat(vars.drafts, ["A check found these faults, which must go: " + join(states.gate.findings, "; ")]) }}
     next: sections
   rejected:
     if: len(states.gate.findings) > 0

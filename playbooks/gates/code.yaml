@@ -22,9 +22,13 @@ states:
   owned:
     if: states.syntax != nil
     value: >-
-      ${{ map(states.syntax.failures, let task = lower(inputs.task); let name = lower(last(split(.file, "/")));
-      .file in inputs.rewritten || task contains name && (task matches "broken|invalid|malformed|pars(e|ing)|깨[진져졌]" ||
-      replace(task, name, "FILE") matches "(fix|repair|mend) (the file )?\\S*FILE|FILE\\S* (파일\\S* )?고[쳐치]") ? merge(#, {old: false}) : #) }}
+      ${{ let task = lower(inputs.task);
+          let saysBroken = task matches "broken|invalid|malformed|pars(e|ing)|깨[진져졌]";
+          let asksToMend = "(fix|repair|mend) (the file )?\\S*FILE|FILE\\S* (파일\\S* )?고[쳐치]";
+          map(states.syntax.failures,
+            let name = lower(last(split(.file, "/")));
+            let toMend = task contains name && (saysBroken || replace(task, name, "FILE") matches asksToMend);
+            .file in inputs.rewritten || toMend ? merge(#, {old: false}) : #) }}
   changes:
     if: inputs.build && all(states.owned ?? [], .old)
     tool: code_changes
@@ -34,11 +38,14 @@ states:
     set:
       results: '${{ states.syntax == nil ? [] : [{failures: states.owned}] }}'
       notes: >-
-        ${{ concat(states.changes?.notes ?? [],
-        filter(states.syntax?.unchecked ?? [], .checker) | map("The syntax of " + .file + " was not checked: " + .reason + ".")) }}
+        ${{ let unchecked = filter(states.syntax?.unchecked ?? [], .checker);
+            concat(
+              states.changes?.notes ?? [],
+              map(unchecked, "The syntax of " + .file + " was not checked: " + .reason + ".")) }}
       queue: >-
-        ${{ concat(map(states.changes?.build ?? [], ({name: "build_run", arguments: {path: #, compare: true}})),
-        map(states.changes?.test ?? [], ({name: "test_loop", arguments: {path: #, compare: true}}))) }}
+        ${{ concat(
+              map(states.changes?.build ?? [], ({name: "build_run", arguments: {path: #, compare: true}})),
+              map(states.changes?.test ?? [], ({name: "test_loop", arguments: {path: #, compare: true}}))) }}
     next:
       - if: len(vars.queue) == 0
         to: judge
@@ -57,9 +64,12 @@ states:
       results: '${{ states.check.ok ? concat(vars.results, [states.check.data]) : vars.results }}'
       built: ${{ vars.built || states.check.ok && states.check.data.passed }}
       notes: >-
-        ${{ concat(vars.notes, !states.check.ok ?
-        [(states.check.name == "build_run" ? "Not built or tested: " : "Not tested: ") + trimPrefix(states.check.text, "Error: ")] :
-        !states.check.data.passed && len(states.check.data.failures) == 0 ? [states.check.text] : states.check.data.notes) }}
+        ${{ let check = states.check;
+            let skipped = check.name == "build_run" ? "Not built or tested: " : "Not tested: ";
+            concat(vars.notes,
+              !check.ok ? [skipped + trimPrefix(check.text, "Error: ")]
+              : !check.data.passed && len(check.data.failures) == 0 ? [check.text]
+              : check.data.notes) }}
     next:
       - if: len(vars.queue) > 0
         to: check
@@ -79,9 +89,11 @@ states:
 outputs:
   # A failure is not mended by the check that found it being refused.
   findings: >-
-    ${{ concat(states.judge?.findings ?? [],
-    inputs.failing && states.check?.ok == false ? ["The build or the tests failed, and could not be run again. " + last(vars.notes)] : []) }}
+    ${{ let unproven = inputs.failing && states.check?.ok == false;
+        concat(
+          states.judge?.findings ?? [],
+          unproven ? ["The build or the tests failed, and could not be run again. " + last(vars.notes)] : []) }}
   built: ${{ vars.built }}
   failing: >-
     ${{ let found = len(states.judge?.findings ?? []) > 0;
-    states.check == nil ? inputs.failing && found : found || inputs.failing && !states.check.ok }}
+        states.check == nil ? inputs.failing && found : found || inputs.failing && !states.check.ok }}
