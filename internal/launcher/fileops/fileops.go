@@ -4,7 +4,6 @@ package fileops
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -22,7 +21,8 @@ func Copy(path, folder string) (string, error) {
 	for number := 1; ; number++ {
 		to := filepath.Join(folder, numbered(filepath.Base(path), info.IsDir(), number))
 		if _, err := os.Lstat(to); err != nil {
-			return to, copyWhole(path, to)
+			_, err = copyWhole(path, to)
+			return to, err
 		}
 	}
 }
@@ -35,9 +35,10 @@ func Move(path, folder string) (string, error) {
 	to := filepath.Join(folder, filepath.Base(path))
 	err := renameIfFree(path, to)
 	if errors.Is(err, errOtherDrive) {
-		if err = copyWhole(path, to); err == nil {
-			if err := os.RemoveAll(path); err != nil {
-				return to, fmt.Errorf("it was copied to %s, but the original could not be removed: %w", to, err)
+		var copied originals
+		if copied, err = copyWhole(path, to); err == nil {
+			if err := copied.remove(); err != nil {
+				return to, fmt.Errorf("it was copied to %s, but not all of the original was removed: %w", to, err)
 			}
 		}
 	}
@@ -79,28 +80,55 @@ func numbered(name string, isFolder bool, number int) string {
 	return fmt.Sprintf("%s (%d)%s", strings.TrimSuffix(name, extension), number, extension)
 }
 
+// original is something that was copied, as it was then.
+type original struct {
+	path string
+	info fs.FileInfo
+}
+
+// originals lists a folder after what it holds.
+type originals []original
+
+// remove leaves whatever was written or added since it was copied, as the copy lacks that.
+func (all originals) remove() (first error) {
+	for _, o := range all {
+		now, err := os.Lstat(o.path)
+		if err == nil && !now.IsDir() && (now.Size() != o.info.Size() || !now.ModTime().Equal(o.info.ModTime())) {
+			err = fmt.Errorf("%s has changed meanwhile", o.path)
+		} else if err == nil {
+			err = os.Remove(o.path)
+		}
+		if first == nil && !errors.Is(err, fs.ErrNotExist) {
+			first = err
+		}
+	}
+	return first
+}
+
 // copyWhole works beside its target, so that half a copy never has the real name.
-func copyWhole(from, to string) error {
+func copyWhole(from, to string) (copied originals, err error) {
 	if _, err := os.Lstat(to); err == nil {
-		return fs.ErrExist
+		return nil, fs.ErrExist
 	}
 	staging, err := os.MkdirTemp(filepath.Dir(to), ".ax-")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer os.RemoveAll(staging)
 	staged := filepath.Join(staging, "copy")
-	if err := copyTree(from, staged); err != nil {
-		return err
+	if err := copied.copyTree(from, staged); err != nil {
+		return nil, err
 	}
-	return renameIfFree(staged, to)
+	return copied, renameIfFree(staged, to)
 }
 
-func copyTree(from, to string) error {
+func (all *originals) copyTree(from, to string) error {
 	info, err := os.Lstat(from)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	defer func() { *all = append(*all, original{from, info}) }()
+	switch {
 	case info.Mode()&fs.ModeSymlink != 0:
 		target, err := os.Readlink(from)
 		if err != nil {
@@ -110,7 +138,7 @@ func copyTree(from, to string) error {
 	case atomicfile.Special(info.Mode()):
 		return &fs.PathError{Op: "copy", Path: from, Err: atomicfile.ErrSpecial}
 	case info.IsDir():
-		err = copyFolder(from, to, info.Mode().Perm()|0o700)
+		err = all.copyFolder(from, to, info.Mode().Perm()|0o700)
 	default:
 		err = copyFile(from, to, info.Mode().Perm())
 	}
@@ -118,27 +146,13 @@ func copyTree(from, to string) error {
 	return err
 }
 
-func copyFolder(from, to string, mode fs.FileMode) error {
+func (all *originals) copyFolder(from, to string, mode fs.FileMode) error {
 	entries, err := os.ReadDir(from)
 	if err == nil {
 		err = os.Mkdir(to, mode)
 	}
 	for i := 0; err == nil && i < len(entries); i++ {
-		err = copyTree(filepath.Join(from, entries[i].Name()), filepath.Join(to, entries[i].Name()))
+		err = all.copyTree(filepath.Join(from, entries[i].Name()), filepath.Join(to, entries[i].Name()))
 	}
 	return err
-}
-
-func copyFile(from, to string, mode fs.FileMode) error {
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(target, source)
-	return errors.Join(err, target.Sync(), target.Close())
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,13 +17,41 @@ import (
 
 const errOtherDrive = windows.ERROR_NOT_SAME_DEVICE
 
+// exactly spells a path so that Windows neither limits its length nor drops a final dot, which would name another file.
+func exactly(path string) (*uint16, error) {
+	if volume := filepath.VolumeName(path); filepath.IsAbs(path) && len(volume) == len("C:") {
+		path = `\\?\` + filepath.Clean(path)
+	} else if len(volume) > len(`\\`) && !strings.ContainsAny(volume[:3], "?.") {
+		path = `\\?\UNC` + filepath.Clean(path)[1:]
+	}
+	return windows.UTF16PtrFromString(path)
+}
+
 func renameIfFree(from, to string) error {
-	source, err := windows.UTF16PtrFromString(from)
-	target, targetErr := windows.UTF16PtrFromString(to)
+	source, err := exactly(from)
+	target, targetErr := exactly(to)
 	if err = errors.Join(err, targetErr); err != nil {
 		return err
 	}
 	return windows.MoveFileEx(source, target, 0)
+}
+
+// copyFile leaves it to Windows, which keeps a file's encryption, its attributes and the mark that it came from the internet.
+func copyFile(from, to string, _ fs.FileMode) error {
+	const failIfTaken = 1
+	source, err := exactly(from)
+	target, targetErr := exactly(to)
+	if err = errors.Join(err, targetErr); err != nil {
+		return err
+	}
+	if _, err := desktop.Call("kernel32.dll", "CopyFileW", uintptr(unsafe.Pointer(source)), uintptr(unsafe.Pointer(target)), failIfTaken); err != nil {
+		return &fs.PathError{Op: "copy", Path: from, Err: err}
+	}
+	copied, err := os.OpenFile(to, os.O_WRONLY, 0)
+	if err != nil {
+		return nil // one that is read-only cannot be flushed
+	}
+	return errors.Join(copied.Sync(), copied.Close())
 }
 
 // Reveal shows a file in its folder.
@@ -57,6 +86,9 @@ type fileOperation struct {
 // Trash moves a file or a folder to the Recycle Bin. On a share or a removable drive, which have none, it fails.
 func Trash(_ context.Context, path string) error {
 	const remove, silent, noConfirmation, allowUndo, noErrorWindow, warnIfForGood = 3, 0x4, 0x10, 0x40, 0x400, 0x4000
+	if strings.HasSuffix(path, ".") || strings.HasSuffix(path, " ") { // the shell would take the file without that ending
+		return fmt.Errorf("%q was not deleted, as the Recycle Bin takes no name that ends in a dot or a space", filepath.Base(path))
+	}
 	path, err := filepath.Abs(path)
 	if err == nil {
 		_, err = os.Lstat(path)
