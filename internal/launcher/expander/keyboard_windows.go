@@ -62,8 +62,9 @@ func (k hookKeyboard) listen(ctx context.Context, pressed func(stroke)) error {
 		result, _, _ := next.Call(0, action, message, uintptr(unsafe.Pointer(key)))
 		return result
 	})
+	program, _ := desktop.Call("kernel32.dll", "GetModuleHandleW", 0) // a hook on all threads must name its module
 	for _, kind := range []uintptr{keyboardHook, mouseHook} {
-		hook, err := desktop.Call("user32.dll", "SetWindowsHookExW", kind, callback, 0, 0)
+		hook, err := desktop.Call("user32.dll", "SetWindowsHookExW", kind, callback, program, 0)
 		if err != nil {
 			return err
 		}

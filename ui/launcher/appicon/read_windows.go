@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"image"
 	"image/png"
-	"runtime"
 	"slices"
 	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"ax/internal/desktop"
 )
 
 const size = 64
@@ -19,15 +20,18 @@ type imageFactory struct {
 	methods *struct{ queryInterface, addRef, release, getImage uintptr }
 }
 
-func read(target string) ([]byte, error) {
+func read(target string) (icon []byte, err error) {
+	err = desktop.WithShell(func() (err error) {
+		icon, err = askShell(target)
+		return err
+	})
+	return icon, err
+}
+
+func askShell(target string) ([]byte, error) {
 	name, err := windows.UTF16PtrFromString(target)
 	if err != nil {
 		return nil, err
-	}
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	if windows.CoInitializeEx(0, windows.COINIT_APARTMENTTHREADED) == nil {
-		defer windows.CoUninitialize()
 	}
 	var factory *imageFactory
 	id, _ := windows.GUIDFromString("{bcc18b79-ba16-442f-80c4-8a59c30c463b}") // it is well formed
