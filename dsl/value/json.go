@@ -92,7 +92,9 @@ func (e *encoder) value(v any) {
 	case float64:
 		e.float(v)
 	case string:
-		if e.exact && !utf8.ValidString(v) {
+		if utf8.ValidString(v) {
+			e.out = appendQuoted(e.out, v)
+		} else if e.exact {
 			e.tagged(tagRawText, base64.StdEncoding.EncodeToString([]byte(v)))
 		} else {
 			e.quote(v)
@@ -157,6 +159,10 @@ func (e *encoder) float(f float64) {
 }
 
 func (e *encoder) quote(text string) {
+	if utf8.ValidString(text) {
+		e.out = appendQuoted(e.out, text)
+		return
+	}
 	// The only error is invalid UTF-8, which is then written as U+FFFD.
 	e.out, _ = jsontext.AppendQuote(e.out, text)
 }

@@ -21,7 +21,7 @@ type Keys struct {
 	index map[string]int // nil while a linear search is faster
 }
 
-const linearSearchLimit = 8
+const linearSearchLimit = 16
 
 // NewKeys takes ownership of names, which must be distinct.
 func NewKeys(names ...string) *Keys {
@@ -65,6 +65,7 @@ type Map struct {
 // MapOf makes a map from alternating string keys and values.
 func MapOf(pairs ...any) Map {
 	var b Builder
+	b.Grow(len(pairs) / 2)
 	for i := 0; i < len(pairs); i += 2 {
 		b.Set(pairs[i].(string), pairs[i+1])
 	}
@@ -123,7 +124,7 @@ func (m Map) With(name string, v any) Map {
 		values[i] = v
 		return Map{m.keys, values}
 	}
-	return NewKeys(append(slices.Clip(m.Keys()), name)...).Map(append(slices.Clip(m.values), v)...)
+	return NewKeys(slices.Concat(m.Keys(), []string{name})...).Map(slices.Concat(m.values, []any{v})...)
 }
 
 // Without returns a copy that lacks name.
@@ -139,6 +140,7 @@ func (m Map) Without(name string) Map {
 func Merge(maps ...Map) Map {
 	var b Builder
 	for _, m := range maps {
+		b.Grow(m.Len())
 		for name, v := range m.All() {
 			b.Set(name, v)
 		}
@@ -150,6 +152,11 @@ func Merge(maps ...Map) Map {
 type Builder struct {
 	keys   Keys
 	values []any
+}
+
+// Grow makes room for n more entries.
+func (b *Builder) Grow(n int) {
+	b.keys.names, b.values = slices.Grow(b.keys.names, n), slices.Grow(b.values, n)
 }
 
 // Set adds an entry, or replaces the value of an earlier one in its place.

@@ -2,6 +2,7 @@ package value
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"reflect"
 	"slices"
@@ -20,6 +21,9 @@ type structField struct {
 type structInfo struct {
 	fields []structField
 	keys   *Keys
+
+	mutex   sync.Mutex
+	subsets map[string]*Keys // of the values that had empty fields
 }
 
 var structInfos sync.Map // reflect.Type → *structInfo
@@ -28,7 +32,7 @@ func inspect(t reflect.Type) *structInfo {
 	if info, ok := structInfos.Load(t); ok {
 		return info.(*structInfo)
 	}
-	info := new(structInfo)
+	info := &structInfo{subsets: map[string]*Keys{}}
 	var names []string
 	for _, f := range reflect.VisibleFields(t) {
 		name, options, _ := strings.Cut(f.Tag.Get("json"), ",")
@@ -115,25 +119,41 @@ func fromGoMap(v reflect.Value) Map {
 
 func fromStruct(v reflect.Value) Map {
 	info := inspect(v.Type())
-	values := make([]any, 0, len(info.fields))
-	var names []string // stays nil until a field is left out
-	for i, f := range info.fields {
+	values, present := make([]any, 0, len(info.fields)), make([]byte, 0, 32)
+	for i := range info.fields {
+		f := &info.fields[i]
 		field := v.FieldByIndex(f.Index)
-		if f.optional && field.IsZero() {
-			if names == nil {
-				names = append([]string{}, info.keys.names[:i]...)
-			}
+		switch {
+		case f.optional && field.IsZero():
 			continue
+		case field.Kind() == reflect.String:
+			values = append(values, field.String())
+		default:
+			values = append(values, From(field.Interface()))
 		}
-		values = append(values, From(field.Interface()))
-		if names != nil {
-			names = append(names, f.name)
+		present = binary.AppendUvarint(present, uint64(i))
+	}
+	if len(values) == len(info.fields) {
+		return info.keys.Map(values...)
+	}
+	return info.keysOf(present).Map(values...)
+}
+
+// keysOf names some of the fields, given as their numbers in varints.
+func (info *structInfo) keysOf(present []byte) *Keys {
+	info.mutex.Lock()
+	defer info.mutex.Unlock()
+	keys := info.subsets[string(present)]
+	if keys == nil {
+		names := []string{}
+		for rest := present; len(rest) > 0; {
+			i, width := binary.Uvarint(rest)
+			names, rest = append(names, info.fields[i].name), rest[width:]
 		}
+		keys = NewKeys(names...)
+		info.subsets[string(present)] = keys
 	}
-	if names != nil {
-		return NewKeys(names...).Map(values...)
-	}
-	return info.keys.Map(values...)
+	return keys
 }
 
 // Into stores v in the Go variable that target points to: the reverse of
