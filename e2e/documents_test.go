@@ -40,8 +40,7 @@ func TestMadeDocuments(t *testing.T) {
 			}
 		}
 	}
-	ax := in("ax")
-	run("go", "build", "-o", ax, "../cmd/ax")
+	ax := builtAx(t)
 	const rows = `rows=[{"월": "1월", "매출": 1200, "비고": "=1+1"}, {"월": "2월", "매출": -500, "비고": "똠방각하"}]`
 	run(ax, "tool", "chart_create", "path="+in("chart.png"), rows, "title=월별 매출")
 	run(ax, "tool", "csv_create", "path="+in("csv.csv"), rows)

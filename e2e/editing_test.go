@@ -44,7 +44,7 @@ func (f editingFolder) tool(name string, args ...string) (result struct {
 	Same     bool
 }) {
 	f.Helper()
-	if err := json.Unmarshal([]byte(f.run("./ax", append([]string{"tool", name, "--json"}, args...)...)), &result); err != nil {
+	if err := json.Unmarshal([]byte(f.run(builtAx(f.T), append([]string{"tool", name, "--json"}, args...)...)), &result); err != nil {
 		f.Fatal(err)
 	}
 	return result
@@ -100,7 +100,6 @@ func TestEditing(t *testing.T) {
 	if f.python == "" {
 		t.Fatal(`install the programs first: exports=$(e2e/office.sh) && eval "$exports"`)
 	}
-	f.run("go", "build", "-C", filepath.Join(scripts, "../../.."), "-o", filepath.Join(f.dir, "ax"), "./cmd/ax")
 	f.run(f.python, filepath.Join(scripts, "samples.py"))
 	// Saved again, the samples have another program's XML, and their formulas have results.
 	f.convert("docx", "saved", "report.docx", "letter.docx")
@@ -186,7 +185,7 @@ func (f editingFolder) testPDF() {
 	}
 	f.holds(fmt.Sprint(f.tool("document_check", "path=printed/report.pdf", `sections=["요약", "다음 계획", "현장 사진"]`).Findings, f.tool("document_check", "path=printed/deck.pdf").Findings), "[] []")
 	f.holds(fmt.Sprint(f.tool("document_check", "path=printed/letter.pdf").Findings), `page 1: the placeholder "{{customer}}"`)
-	message, _ := f.command("./ax", "tool", "document_read", "path=scan.pdf").CombinedOutput()
+	message, _ := f.command(builtAx(f.T), "tool", "document_read", "path=scan.pdf").CombinedOutput()
 	f.holds(string(message), "the PDF is scanned")
 
 	f.tool("pdf_pages", `paths=["printed/report.pdf", "printed/deck.pdf"]`, "pages=2-4", "rotate=90", "rotate_pages=2", "output=joined.pdf")

@@ -22,14 +22,9 @@ type desk struct {
 }
 
 func newDesk(t *testing.T) desk {
-	d := desk{t, filepath.Join(t.TempDir(), "ax"), t.TempDir(), t.TempDir(), os.Getenv("AX_E2E_MCP_NODE"), os.Getenv("AX_E2E_MCP_PYTHON")}
+	d := desk{t, builtAx(t), t.TempDir(), t.TempDir(), os.Getenv("AX_E2E_MCP_NODE"), os.Getenv("AX_E2E_MCP_PYTHON")}
 	if d.node == "" || d.python == "" {
 		t.Fatal(`first run: eval "$(e2e/mcp.sh)"`)
-	}
-	build := exec.Command("go", "build", "-o", d.ax, "ax/cmd/ax")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if out, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
 	}
 	return d
 }

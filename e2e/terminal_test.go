@@ -19,12 +19,9 @@ import (
 
 // newTerminalDesk is a desk with one of the programs that e2e/terminal.sh installed.
 func newTerminalDesk(t *testing.T, variable string) (d desk, program string) {
-	d = desk{T: t, ax: filepath.Join(t.TempDir(), "ax"), dir: t.TempDir(), home: t.TempDir()}
+	d = desk{T: t, ax: builtAx(t), dir: t.TempDir(), home: t.TempDir()}
 	if program = os.Getenv(variable); program == "" {
 		t.Fatal(`first run: eval "$(e2e/terminal.sh)"`)
-	}
-	if out, err := exec.Command("go", "build", "-o", d.ax, "ax/cmd/ax").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
 	}
 	t.Setenv("LC_ALL", "C.UTF-8")
 	return d, program

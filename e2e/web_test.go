@@ -33,10 +33,7 @@ type webOffice struct {
 
 func newWebOffice(t *testing.T) webOffice {
 	dir := t.TempDir()
-	o := webOffice{ax: filepath.Join(dir, "ax"), home: filepath.Join(dir, "home"), work: filepath.Join(dir, "Sales 2026"), reached: new(atomic.Int32)}
-	if output, err := exec.Command("go", "build", "-o", o.ax, "../cmd/ax").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	o := webOffice{ax: builtAx(t), home: filepath.Join(dir, "home"), work: filepath.Join(dir, "Sales 2026"), reached: new(atomic.Int32)}
 	for from, to := range map[string]string{"home": o.home, "work": o.work} {
 		if err := os.CopyFS(to, os.DirFS(filepath.Join("testdata", "web", from))); err != nil {
 			t.Fatal(err)
