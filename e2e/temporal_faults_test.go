@@ -150,6 +150,28 @@ finally:
 	}
 }
 
+// testCheckpointAcrossWorkers has one worker save a checkpoint and change files, and another restore it.
+func testCheckpointAcrossWorkers(m team) {
+	m.put("p.yaml", `
+states:
+  save: {tool: checkpoint}
+  first: {run: "echo $WORKER > made; until test -f $AX_HOME/go; do sleep 0.2; done"}
+  second: {run: echo $WORKER | tee more}
+  back: {tool: checkpoint, with: {action: restore}}
+outputs: {by: "${{ states.second.stdout }}", removed: "${{ states.back.removed }}"}
+`)
+	first := m.elsewhere()
+	leaving := first.worker("A")
+	play := m.ax(m.on("play", "p.yaml", "--json")...)
+	m.untilHolds("made", "A")
+	_ = leaving.Process.Signal(syscall.SIGTERM)
+	leaving.shows("stopping")
+	m.elsewhere().worker("B")
+	m.put(filepath.Join(first.home, "go"), "")
+	leaving.ends(0)
+	play.ends(0, `"by":"B`, `"removed":["made","more"]`)
+}
+
 func testServerRestart(m team) {
 	m.server = startTemporal(m.T, m.program, filepath.Join(m.TempDir(), "temporal.db"))
 	m.put("p.yaml", `

@@ -31,7 +31,7 @@ func TestTemporal(t *testing.T) {
 		"messages": testMessages, "people": testPeople, "agent": testAgentWithAGate, "secrets": testSecretsStayOut, "rules": testWorkersRules,
 		"tls": testTLSAndKey, "schedule": testTemporalSchedule, "lost": testLostWorker, "leaving": testLeavingWorker, "restart": testServerRestart,
 		"loop": testLongLoop, "fanout": testFanOut, "stalled": testStalledWorker, "cancel": testCancelOutlastsItsWorker, "pause": testPauseAndPrune,
-		"prompt": testPromptOnTemporal, "undo": testUndoAcrossWorkers,
+		"prompt": testPromptOnTemporal, "undo": testUndoAcrossWorkers, "checkpoint": testCheckpointAcrossWorkers,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -249,6 +249,7 @@ func testPauseAndPrune(m team) {
 	m.ax("show", run).ends(0)
 	other.ax("runs", "prune", "--shared", "--older-than", "0s").ends(0, "Removed 1 run")
 	other.ax("runs", "--json").ends(0, "[]")
+	m.ax("show", run).ends(1, "has been pruned")
 }
 
 func testPromptOnTemporal(m team) {
@@ -287,9 +288,9 @@ func testUndoAcrossWorkers(m team) {
 }
 
 func testTemporalSchedule(m team) {
-	m.elsewhere().worker("A")
 	m.put("p.yaml", "inputs: {word: {type: string}}\nstates:\n  a:\n    run: echo ${{ inputs.word }} ${{ trigger.kind }} >> log\n")
-	added := m.ax(m.on("schedule", "add", "p.yaml", "word=007", "--cron", "@every 2s")...).ends(0)
+	added := m.ax(m.on("schedule", "add", "p.yaml", "word=007", "--cron", "@every 2s")...).ends(0, "no worker serves the queue")
+	m.elsewhere().worker("A")
 	id := regexp.MustCompile(`ax-\w{8}`).FindString(added)
 	m.untilHolds("log", "007 schedule\n007 schedule\n")
 	m.until("the list", func() bool { return strings.Contains(m.ax(m.on("schedule", "list")...).ends(0), id) })

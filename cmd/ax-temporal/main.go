@@ -62,7 +62,11 @@ func run(request app.Request) error {
 		fmt.Println("null")
 		return c.Watch(ctx, workflow, func(notice string) { fmt.Println(notice) })
 	case app.AddSchedule:
-		answer, err = c.AddSchedule(ctx, request.Schedule)
+		if answer, err = c.AddSchedule(ctx, request.Schedule); err == nil {
+			if missing := c.CheckWorkers(ctx); missing != nil {
+				defer fmt.Println(missing) // a notice follows the answer
+			}
+		}
 	case app.ListSchedules:
 		answer, err = c.Schedules(ctx)
 	case app.RemoveSchedule:

@@ -18,11 +18,11 @@ import (
 const onWorkers = `#!/usr/bin/env bash
 ax=%q; queue=(--temporal %q --queue "$TEST_QUEUE")
 folder=.; [[ $1 == -C ]] && folder=$2 && shift 2
-[[ $1 =~ ^(play|do|resume|answer|cancel|steer)$ ]] || exec "$ax" -C "$folder" "$@"
+[[ $1 =~ ^(play|resume|answer|cancel|steer)$ ]] || exec "$ax" -C "$folder" "$@"
 [[ " $* " == *" --mode external "* ]] && mode=--mode=external
 "$ax" -C "$folder" worker "${queue[@]}" $mode </dev/null >/dev/null 2>&1 &
 trap 'kill $!; wait' EXIT
-[[ $1 =~ ^(play|do)$ ]] && set -- "$1" "${queue[@]}" "${@:2}"
+[[ $1 == play ]] && set -- play "${queue[@]}" "${@:2}"
 "$ax" -C "$folder" "$@"
 `
 
@@ -44,9 +44,9 @@ func TestScriptsOnTemporal(t *testing.T) {
 	}
 	params := scriptParams(t)
 	params.Dir = ""
-	names := []string{"flow", "items", "handlers", "waiting", "playbooks", "do", "checkpoint"}
+	names := []string{"flow", "items", "handlers", "waiting", "playbooks", "checkpoint"}
 	if !testing.Short() {
-		names = append(names, "failures", "inputs", "llm", "agent", "secrets_model", "condense", "loop_resume", "mode", "undo", "codegate")
+		names = append(names, "failures", "inputs", "llm", "agent", "secrets_model", "condense", "loop_resume", "mode", "undo")
 	}
 	for _, name := range names {
 		params.Files = append(params.Files, filepath.Join("testdata", name+".txtar"))

@@ -182,7 +182,7 @@ func (a *App) FindRun(name string) (string, error) {
 	case err != nil:
 		return "", err
 	case len(runs) == 1:
-		return runs[0].ID, nil
+		return runs[0].ID, a.checkLink(runs[0].ID)
 	case len(runs) > 1:
 		return "", invalidf("%q is part of several runs' ids, such as %s and %s", name, runs[0].ID, runs[1].ID)
 	case name == "last":

@@ -90,6 +90,13 @@ func (a *App) runFolder(id string) string {
 	return a.homeRun(id)
 }
 
+func (a *App) checkLink(id string) error {
+	if _, err := os.Stat(a.runFolder(id)); err != nil && a.IsShared(id) {
+		return fmt.Errorf("run %s is kept in its workspace, and has been pruned, or that drive is not there: %w", id, err)
+	}
+	return nil
+}
+
 // IsShared reports whether Temporal's workers perform a run, and so see to its timers and its crashes.
 func (a *App) IsShared(id string) bool {
 	_, found := a.linkOf(id)

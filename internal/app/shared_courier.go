@@ -29,8 +29,8 @@ const (
 	RemoveSchedule = "unschedule"
 )
 
-// Request is the one argument of ax-temporal, as JSON. Unless it is to work, the program answers with a line of JSON.
-// After an order it goes on with a line for each notice, until the workflow or its own input ends.
+// Request is the one argument of ax-temporal, as JSON. Unless it is to work, the program answers with a line of JSON,
+// and then a line for each notice. After an order it goes on until the workflow or its own input ends.
 type Request struct {
 	Do          string         `json:"do"`
 	Queue       Queue          `json:"queue"`

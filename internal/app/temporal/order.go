@@ -23,8 +23,8 @@ const (
 
 // Send signals an order to a run's workflow, which it starts if there is none.
 func (c *Connection) Send(ctx context.Context, run, order string) (client.WorkflowRun, error) {
-	err := c.checkWorkers(ctx)
-	for deadline := time.Now().Add(workerPatience); err != nil && ctx.Err() == nil && time.Now().Before(deadline); err = c.checkWorkers(ctx) {
+	err := c.CheckWorkers(ctx)
+	for deadline := time.Now().Add(workerPatience); err != nil && ctx.Err() == nil && time.Now().Before(deadline); err = c.CheckWorkers(ctx) {
 		time.Sleep(100 * time.Millisecond)
 	}
 	if err != nil {
@@ -35,7 +35,8 @@ func (c *Connection) Send(ctx context.Context, run, order string) (client.Workfl
 	return c.client.SignalWithStartWorkflow(ctx, run, orderSignal, order, client.StartWorkflowOptions{ID: run, TaskQueue: c.queue.Name}, playWorkflow, playInput{Run: run})
 }
 
-func (c *Connection) checkWorkers(ctx context.Context) error {
+// CheckWorkers says so if the queue has none.
+func (c *Connection) CheckWorkers(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, checkEvery)
 	defer cancel()
 	described, err := c.client.DescribeTaskQueue(ctx, c.queue.Name, enums.TASK_QUEUE_TYPE_WORKFLOW)
@@ -55,7 +56,7 @@ func (c *Connection) Watch(ctx context.Context, workflow client.WorkflowRun, not
 	go func() {
 		for tick, told := time.Tick(checkEvery), false; ctx.Err() == nil; {
 			<-tick
-			err := c.checkWorkers(ctx)
+			err := c.CheckWorkers(ctx)
 			if err != nil && !told && ctx.Err() == nil {
 				notice("the run waits, and loses nothing: " + err.Error())
 			}
