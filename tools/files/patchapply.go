@@ -32,9 +32,9 @@ func applyHunks(ctx context.Context, content string, hunks []*hunk) (string, err
 	}
 	lines := strings.SplitAfter(content, end[len(end)-1:])
 	lines = lines[:len(lines)-1]
-	places, shift := make([]placed, len(hunks)), 0
+	places, shift, index := make([]placed, len(hunks)), 0, indexLines(lines, hunks)
 	for i, h := range hunks {
-		at, err := locate(lines, h, shift)
+		at, err := locate(lines, index, h, shift)
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return "", fmt.Errorf("hunk %d: %w", i+1, err)
 		}
@@ -73,8 +73,27 @@ func applyHunks(ctx context.Context, content string, hunks []*hunk) (string, err
 	return result, nil
 }
 
+const anyPadding = " \t\r\n"
+
+// indexLines finds, in one pass, where each old line of the hunks is in the file.
+func indexLines(lines []string, hunks []*hunk) map[string][]int {
+	index := map[string][]int{}
+	for _, h := range hunks {
+		for _, line := range h.old() {
+			index[strings.TrimRight(line, anyPadding)] = nil
+		}
+	}
+	for at, line := range lines {
+		line = strings.TrimRight(line, anyPadding)
+		if places, wanted := index[line]; wanted {
+			index[line] = append(places, at)
+		}
+	}
+	return index
+}
+
 // locate finds a hunk by its text. Its line number only chooses among equal places.
-func locate(lines []string, h *hunk, shift int) (int, error) {
+func locate(lines []string, index map[string][]int, h *hunk, shift int) (int, error) {
 	old := h.old()
 	switch {
 	case len(old) > 0:
@@ -85,10 +104,17 @@ func locate(lines []string, h *hunk, shift int) (int, error) {
 	default:
 		return 0, fmt.Errorf("it has only + lines: add a line of the file before or after them")
 	}
-	for _, padding := range []string{"\r\n", " \t\r\n"} {
+	var rarest int // of the old lines
+	var places []int
+	for i, line := range old {
+		if its := index[strings.TrimRight(line, anyPadding)]; i == 0 || len(its) < len(places) {
+			rarest, places = i, its
+		}
+	}
+	for _, padding := range []string{"\r\n", anyPadding} {
 		var found []int
-		for at := 0; at+len(old) <= len(lines); at++ {
-			if slices.EqualFunc(lines[at:at+len(old)], old, func(a, b string) bool {
+		for _, place := range places {
+			if at := place - rarest; at >= 0 && at+len(old) <= len(lines) && slices.EqualFunc(lines[at:at+len(old)], old, func(a, b string) bool {
 				return strings.TrimRight(a, padding) == strings.TrimRight(b, padding)
 			}) {
 				found = append(found, at+1)
