@@ -18,13 +18,13 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"ax/internal/config"
 	"ax/internal/launcher/clips"
 	"ax/internal/launcher/finder"
 	"ax/internal/llm/llmtest"
 	"ax/ui/launcher"
 	"ax/ui/launcher/launchertest"
 	"ax/ui/tray"
-	"ax/ui/web/theme"
 )
 
 const (
@@ -61,6 +61,7 @@ func TestLauncherPage(t *testing.T) {
 	files := map[string]string{
 		".ax-home/playbooks/weekly-report.yaml":  reportPlaybook,
 		".ax-home/playbooks/tidy-downloads.yaml": "description: Sort the downloads into folders by month\nstates: {a: {run: echo}}",
+		".ax-home/theme.css":                     "color-scheme: dark; --bg: #0b2a30; --text: #e6f4f1; --text-muted: #8fb5b0; --accent: #ff9e64;",
 		".data/applications/editor.desktop":      "[Desktop Entry]\nType=Application\nName=Report Viewer\nExec=true\n",
 		".data/applications/mail.desktop":        "[Desktop Entry]\nType=Application\nName=Mail\nExec=true\n",
 	}
@@ -80,7 +81,7 @@ func TestLauncherPage(t *testing.T) {
 	t.Cleanup(func() { _ = server.Config.Close() })
 	p.open(server.URL + path)
 	p.sees(".row", "weekly-report")
-	for _, test := range []func(){p.testKeys, p.testQuickEnter, p.testComposition, p.testPlaybook, p.testTextStaysText, p.testLooks} {
+	for _, test := range []func(){p.testKeys, p.testQuickEnter, p.testRepeats, p.testComposition, p.testPlaybook, p.testTextStaysText, p.testLooks} {
 		test()
 		p.reopen()
 	}
@@ -157,6 +158,16 @@ func (p *launcherPage) testQuickEnter() {
 	p.keys(kb.Backspace + "lease\r")
 	p.opened("Contracts/2026 lease.pdf")
 	p.lag.Store(0)
+}
+
+// testRepeats plays a held key and the second half of a double click. The last Enter comes after both.
+func (p *launcherPage) testRepeats() {
+	p.keys("lease")
+	p.sees(chosen, "2026 lease.pdf")
+	p.run(`box.dispatchEvent(new KeyboardEvent("keydown", {key: "Delete", code: "Delete", ctrlKey: true, shiftKey: true, repeat: true, bubbles: true}))`)
+	p.run(`document.querySelector("#rows .row:last-child").dispatchEvent(new MouseEvent("click", {detail: 2, bubbles: true}))`)
+	p.keys("\r")
+	p.opened("Contracts/2026 lease.pdf")
 }
 
 // testComposition plays the events of a Korean input method whose last syllable is still open at Enter.
@@ -243,8 +254,8 @@ func (p *launcherPage) testLooks() {
 	_ = p.l.LaunchApp("Mail")
 	p.reopen()
 	var backgrounds []string
-	for _, name := range theme.Names {
-		p.configure("theme: " + name + ", colors: {bg: '#0b2a30', text: '#e6f4f1', text-muted: '#8fb5b0', accent: '#ff9e64'}")
+	for _, name := range config.Themes() {
+		p.configure("theme: " + name)
 		p.until(fmt.Sprintf(`document.documentElement.dataset.theme == %q && document.querySelectorAll(".chip").length == 8`, name))
 		backgrounds = append(backgrounds, evaluate[string](p.browser, `getComputedStyle(document.body).backgroundColor`))
 		if colours := evaluate[int](p.browser, `new Set([...chips.children].map(chip => getComputedStyle(chip).color)).size`); colours != 3 {
@@ -252,7 +263,7 @@ func (p *launcherPage) testLooks() {
 		}
 		p.shoot("launcher-theme-" + name)
 	}
-	if distinct := slices.Compact(slices.Sorted(slices.Values(backgrounds))); len(distinct) != len(theme.Names)-1 || !strings.HasSuffix(distinct[0], "0.96)") {
+	if distinct := slices.Compact(slices.Sorted(slices.Values(backgrounds))); len(distinct) != len(config.Themes())-1 || !strings.HasSuffix(distinct[0], "0.96)") {
 		p.t.Errorf("the backgrounds are %q", backgrounds)
 	}
 

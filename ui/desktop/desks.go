@@ -3,9 +3,10 @@ package desktop
 import (
 	"cmp"
 	"reflect"
+	"runtime"
 
 	"ax/dsl/value"
-	"ax/internal/app/daemon"
+	"ax/internal/app"
 	host "ax/internal/desktop"
 	"ax/internal/launcher/clips"
 	"ax/internal/launcher/finder"
@@ -30,11 +31,35 @@ func (k desk) ShowLauncher()             { k.d.Launcher.Show() }
 func (k desk) ShowSettings()             { k.d.Launcher.ShowSettings() }
 func (k desk) ShowWorkspace(page string) { k.d.showIfFailed(k.d.browse(page)) }
 func (k desk) ShowRun(id string)         { k.d.showIfFailed(k.d.Launcher.ShowRun(id)) }
-func (k desk) Launch(item finder.Item)   { k.d.showIfFailed(k.d.Launcher.Launch(item)) }
 func (k desk) Quit()                     { k.d.quit() }
 
-func (k desk) PauseSchedules(paused bool) { k.change(daemon.SetPaused(k.d.app, "", paused)) }
-func (k desk) SetMode(mode string)        { k.change(k.d.app.Prefer(value.MapOf("mode", mode))) }
+// anyoneCanClick holds where the menu is on the session bus. A command that a model chose could use it there.
+const anyoneCanClick = runtime.GOOS == "linux"
+
+func (k desk) Launch(item finder.Item) {
+	say := k.d.Launcher.Words().Say
+	k.confirmIf(anyoneCanClick, say("Run %s?", item.Title), say("Run"), func() error { return k.d.Launcher.Launch(item) })
+}
+
+func (k desk) PauseSchedules(paused bool) {
+	say := k.d.Launcher.Words().Say
+	k.confirmIf(anyoneCanClick && !paused, say("Let the schedules run again?"), say("Resume"), func() error { return k.d.app.PauseSchedules("", paused) })
+}
+
+func (k desk) SetMode(mode string) {
+	say := k.d.Launcher.Words().Say
+	k.confirmIf(mode == "external", say("Let data leave the company's network?"), say("External: the web and cloud models too"),
+		func() error { return k.d.app.Prefer(value.MapOf("mode", mode)) })
+}
+
+func (k desk) confirmIf(mustAsk bool, question, yes string, do func() error) {
+	if !mustAsk {
+		k.change(do())
+		return
+	}
+	k.change(nil)
+	k.d.Launcher.Confirm(question, yes, func() { k.change(do()) })
+}
 
 // change follows a click on a tick. The toolkit has flipped that by itself, so the menu is set again even if nothing came of it.
 func (k desk) change(err error) {
@@ -43,7 +68,7 @@ func (k desk) change(err error) {
 	k.d.showIfFailed(err)
 }
 
-func (d *Desktop) fillTray(schedules []daemon.Schedule) error {
+func (d *Desktop) fillTray(schedules []app.Schedule) error {
 	settings, _ := d.app.Config() // the launcher has told what is wrong with these
 	admin, _ := d.app.Admin()
 	runs, err := d.app.Unfinished()

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"testing"
 
+	"ax/internal/app"
 	"ax/internal/app/daemon"
 	"ax/internal/app/live"
 	"ax/ui/launcher"
@@ -62,8 +63,12 @@ func (k *toolkit) click(t *testing.T, label string) {
 	launchertest.Eventually(t, label, func() bool {
 		k.mutex.Lock()
 		defer k.mutex.Unlock()
-		if at := slices.IndexFunc(k.menu.Items, func(item tray.Item) bool { return strings.HasPrefix(item.Label, label) }); at >= 0 {
-			do = k.menu.Items[at].Do
+		for _, top := range k.menu.Items {
+			for _, item := range append(slices.Clone(top.Items), top) {
+				if do == nil && strings.HasPrefix(item.Label, label) {
+					do = item.Do
+				}
+			}
 		}
 		return do != nil
 	})
@@ -142,7 +147,7 @@ func TestATakenHotkeyIsToldAndAnotherChosen(t *testing.T) {
 
 func TestATriggersKeyRunsItsPlaybookOnceThoughHeld(t *testing.T) {
 	home := newHome(t, "")
-	if _, err := daemon.Add(home.App, daemon.Plan{Ref: "stamp", Workspace: home.Path("Documents")}); err != nil {
+	if _, err := home.App.AddSchedules(app.Plan{Ref: "stamp", Workspace: home.Path("Documents")}); err != nil {
 		t.Fatal(err)
 	}
 	d, k := start(t, home)
@@ -164,6 +169,25 @@ func TestATriggersKeyRunsItsPlaybookOnceThoughHeld(t *testing.T) {
 	}
 	k.click(t, "Pause schedules")
 	launchertest.Eventually(t, "the key to be let go", func() bool { return k.key("Ctrl+Alt+S") == nil })
+}
+
+func TestOnlyAnAnswerInTheLauncherLoosensTheMode(t *testing.T) {
+	home := newHome(t, "")
+	d, k := start(t, home)
+	for row, want := range []bool{false, true} {
+		k.click(t, "External")
+		v := d.Launcher.View()
+		if strings.Contains(home.Read(".ax-home/config.yaml"), "external") || k.Window().Empty() || v.Selected != -1 {
+			t.Fatalf("a click was enough, or the launcher does not ask: %+v", v)
+		}
+		d.Launcher.Handle(launcher.Event{Do: "act", Listing: v.Listing, Row: row})
+		if strings.Contains(home.Read(".ax-home/config.yaml"), "mode: external") != want || !k.Window().Empty() {
+			t.Fatalf("after %q the configuration is:\n%s", v.Rows[row].Title, home.Read(".ax-home/config.yaml"))
+		}
+	}
+	if k.click(t, "Internal"); !strings.Contains(home.Read(".ax-home/config.yaml"), "mode: internal") {
+		t.Error("going back to internal took more than a click")
+	}
 }
 
 func TestTheUsersOwnKeys(t *testing.T) {

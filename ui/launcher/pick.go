@@ -26,7 +26,7 @@ func (l *Launcher) Tools() channel.Desktop {
 	}}
 }
 
-// pick gives the option that the user chose, or -1 after Esc.
+// pick gives the option that the user chose, or [channel.Dismissed] after Esc.
 func (l *Launcher) pick(ctx context.Context, asked channel.Pick) (int, error) {
 	chosen, left := make(chan int, 1), make(chan struct{})
 	s := &screen{kind: listKind, prompt: asked.Prompt, stays: func() bool { return true }}
@@ -65,7 +65,7 @@ func (l *Launcher) pick(ctx context.Context, asked channel.Pick) (int, error) {
 	case at := <-chosen:
 		return at, nil
 	default:
-		return -1, ctx.Err()
+		return channel.Dismissed, ctx.Err()
 	}
 }
 
@@ -78,4 +78,16 @@ func (l *Launcher) pushLarge(text string) {
 		stack = slices.DeleteFunc(stack, func(s *screen) bool { return s.kind == largeKind })
 		return append(stack, &screen{kind: largeKind, text: value.Shorten(text, longestLarge), isAlone: !l.visible})
 	})
+}
+
+// Confirm opens the launcher to ask before something is done. No answer is chosen, and a loss of focus declines.
+func (l *Launcher) Confirm(question, yes string, do func()) {
+	l.push(&screen{kind: listKind, prompt: question, isAlone: true, fill: func(v *View) {
+		v.Status, v.Selected = question, -1
+		v.Rows = []Row{
+			l.choiceRow(l.say("Cancel"), func() error { l.Hide(); return nil }),
+			l.choiceRow(yes, func() error { l.Hide(); do(); return nil }),
+		}
+	}})
+	l.Show()
 }

@@ -202,6 +202,17 @@ func TestANoteOutlastsALossOfFocus(t *testing.T) {
 	u.awaits("the note in its widget", func(v launcher.View) bool { return slices.Contains(v.Widgets[0].Lines, "call Minji") })
 }
 
+func TestTheKeyThatTookTheFocusAwayDoesNotOpenTheWindowAgain(t *testing.T) {
+	u := newUser(t, nil)
+	u.l.Blur()
+	if u.l.Toggle(); !u.isHidden() {
+		t.Error("the window came back")
+	}
+	if u.l.Toggle(); u.isHidden() {
+		t.Error("the next press did not open it")
+	}
+}
+
 func TestTheSiteAnswersOnlyUnderItsSecretPath(t *testing.T) {
 	u := newUser(t, nil)
 	path, site := u.l.Site()

@@ -13,8 +13,12 @@ const (
 	Height = 500
 )
 
-// settle leaves the processor to the first paint.
-const settle = 120 * time.Millisecond
+const (
+	// settle leaves the processor to the first paint.
+	settle = 250 * time.Millisecond
+	// sameGesture is how soon a toggle follows the loss of focus that its own key or click has caused.
+	sameGesture = 250 * time.Millisecond
+)
 
 // shape is what the window was last told.
 type shape struct {
@@ -98,9 +102,13 @@ func (l *Launcher) whileShown(ctx context.Context) {
 	l.draw()
 }
 
-// Toggle is what the hotkey does.
+// Toggle is what the hotkey and the tray's icon do.
 func (l *Launcher) Toggle() {
-	if l.isVisible() {
+	l.mutex.Lock()
+	wasOpen := l.visible || time.Since(l.blurred) < sameGesture
+	l.blurred = time.Time{}
+	l.mutex.Unlock()
+	if wasOpen {
 		l.Hide()
 	} else {
 		l.Show()
@@ -154,7 +162,13 @@ func (l *Launcher) hide(stays func(*screen) bool) {
 
 // Blur says that the window has lost the keyboard.
 func (l *Launcher) Blur() {
-	if l.isVisible() {
+	l.mutex.Lock()
+	wasVisible := l.visible
+	if wasVisible {
+		l.blurred = time.Now()
+	}
+	l.mutex.Unlock()
+	if wasVisible {
 		l.Hide()
 	}
 }

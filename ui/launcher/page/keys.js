@@ -23,8 +23,8 @@ export function onKeys(pressed) {
       return;
     }
     owed = "";
-    // A key that is held down must not go on to act in the next screen.
-    if ((event.repeat && (isEnter || /^Ctrl\+\d$/.test(keys))) || pressed(keys)) event.preventDefault();
+    // A key that is held down must not go on to act in the next screen, or to delete the next row.
+    if ((event.repeat && (isEnter || /^Ctrl\+(\d|D|Shift\+Delete)$/.test(keys))) || pressed(keys)) event.preventDefault();
   });
   // A Korean input method ends the syllable and means the Enter too, but not every one sends it again.
   // In Japanese and Chinese it only accepts the word.

@@ -185,6 +185,8 @@ part("back").addEventListener("click", () => view.depth > 0 && act({ do: "back" 
 part("large").addEventListener("click", () => act({ do: "back" }));
 part("form").addEventListener("submit", (event) => event.preventDefault());
 addEventListener("resize", () => view?.kind === "large" && drawLarge(view.text));
+// The second half of a double click would act on whatever the first has brought under the pointer.
+addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
 addEventListener("mousedown", (event) => {
   const target = /** @type {Element} */ (event.target);
   if (menuAt >= 0 && !target.closest("#menu, #hints")) showMenu(-1);
