@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -20,21 +21,37 @@ type lab struct {
 	notes []string
 }
 
-func newLab(root, python string) (*lab, error) {
+func newLab(root, given, python string) (*lab, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	build := exec.Command("go", "build", "-o", root+string(filepath.Separator), "ax/cmd/ax")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if output, err := build.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("cannot build ax: %w\n%s", err, output)
+	if err := placeAx(root, given); err != nil {
+		return nil, err
 	}
 	ax, err := exec.LookPath(filepath.Join(root, "ax"))
 	if err == nil && filepath.Base(python) != python {
 		python, err = filepath.Abs(python) // the jobs run in other folders
 	}
 	return &lab{root: root, self: self, ax: ax, python: python, found: map[*peer]bool{}}, err
+}
+
+// placeAx builds ax in root, or copies the given one there, as some rows put other programs beside it.
+func placeAx(root, given string) error {
+	if given != "" {
+		name := "ax"
+		if runtime.GOOS == "windows" {
+			name += ".exe"
+		}
+		program, err := os.ReadFile(given)
+		return cmp.Or(err, os.WriteFile(filepath.Join(root, name), program, 0o700))
+	}
+	build := exec.Command("go", "build", "-o", root+string(filepath.Separator), "ax/cmd/ax")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("cannot build ax: %w\n%s", err, output)
+	}
+	return nil
 }
 
 // job is a command to time.
@@ -50,6 +67,8 @@ type job struct {
 type desk struct {
 	*lab
 	dir     string
+	records string   // where in dir a job's output and sample go
+	env     []string // over the usual
 	err     error
 	cleanup []func()
 }
@@ -79,6 +98,7 @@ func (d *desk) command(args []string) *exec.Cmd {
 			command.Env = append(command.Env, name+"="+text)
 		}
 	}
+	command.Env = append(command.Env, d.env...)
 	return command
 }
 
@@ -89,10 +109,11 @@ func (d *desk) time(j job) (s sample, err error) {
 			return s, err
 		}
 	}
-	command := d.command(append([]string{d.self, stopwatchArgument, "sample.json"}, j.command...))
+	record := func(name string) string { return filepath.Join(d.records, name) }
+	command := d.command(append([]string{d.self, stopwatchArgument, record("sample.json")}, j.command...))
 	var files [2]*os.File
 	for i, name := range []string{"stdout", "stderr"} {
-		if files[i], err = os.Create(d.path(name)); err != nil {
+		if files[i], err = os.Create(d.path(record(name))); err != nil {
 			return s, err
 		}
 		defer files[i].Close()
@@ -107,12 +128,12 @@ func (d *desk) time(j job) (s sample, err error) {
 	}
 	command.Stdout, command.Stderr = files[0], files[1]
 	err = command.Run()
-	stdout, stderr := d.read("stdout"), d.read("stderr")
+	stdout, stderr := d.read(record("stdout")), d.read(record("stderr"))
 	if err == nil {
-		err = cmp.Or(d.err, j.verify(stdout, stderr), json.Unmarshal([]byte(d.read("sample.json")), &s))
+		err = cmp.Or(d.err, j.verify(stdout, stderr), json.Unmarshal([]byte(d.read(record("sample.json"))), &s))
 	}
 	if err != nil {
-		return s, fmt.Errorf("%s: %w\n%s", strings.Join(j.command, " "), err, stderr[max(0, len(stderr)-2000):])
+		return s, fmt.Errorf("%.150s: %w\n%s", strings.Join(j.command, " "), err, stderr[max(0, len(stderr)-400):])
 	}
 	if j.turn != nil {
 		s.Turn = j.turn()

@@ -16,6 +16,7 @@ type peer struct {
 	program  string
 	packages []string // the first one's version is the peer's
 	install  string
+	mute     bool // it has no --version
 }
 
 var (
@@ -40,7 +41,10 @@ func (l *lab) has(p *peer) bool {
 		const versions = "import sys, importlib.metadata as m; print([m.version(name) for name in sys.argv[1:]][0])"
 		command = exec.Command(l.python, append([]string{"-c", versions}, p.packages...)...)
 	}
-	output, err := command.Output()
+	output, err := []byte("is installed"), command.Err
+	if !p.mute {
+		output, err = command.Output()
+	}
 	version, _, _ := strings.Cut(strings.TrimPrefix(string(output), p.name+" "), "\n")
 	note := p.name + " " + strings.TrimSpace(version)
 	if err != nil {

@@ -72,7 +72,10 @@ func printLine(r row, l line, ours, theirs *sample) {
 	for _, t := range l.targets {
 		goals, verdicts = append(goals, t.text), append(verdicts, t.verdict(ours, theirs))
 	}
-	cells := []string{r.name, l.work, ours.String(), against, figures, comparison, strings.Join(goals, "; "), strings.Join(verdicts, "; ")}
+	printCells(r.name, l.work, ours.String(), against, figures, comparison, strings.Join(goals, "; "), strings.Join(verdicts, "; "))
+}
+
+func printCells(cells ...string) {
 	for _, cell := range cells {
 		fmt.Print("| ", cmp.Or(cell, "–"), " ")
 	}

@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
@@ -39,19 +39,20 @@ func (d *desk) serveModel(turns int) *instantModel {
 		d.write(fmt.Sprintf("pages/%d.txt", i), text+strings.Repeat(".", pageSize-len(text)))
 	}
 	m := &instantModel{turns: turns}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if d.check(err); err != nil {
+	listener, port := d.listen()
+	if listener == nil {
 		return m
 	}
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /v1/chat/completions", m.chat)
-	routes.HandleFunc("GET /v1/models", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprint(w, `{"data":[{"id":"instant","max_model_len":2000000}]}`)
-	})
-	server := &http.Server{Handler: routes}
-	go func() { _ = server.Serve(listener) }() // until it is closed
-	m.url, d.cleanup = "http://"+listener.Addr().String()+"/v1", append(d.cleanup, func() { server.Close() })
+	routes.HandleFunc("GET /v1/models", listModels)
+	go func() { _ = http.Serve(listener, routes) }() // until it is closed
+	m.url = "http://127.0.0.1:" + port + "/v1"
 	return m
+}
+
+func listModels(w http.ResponseWriter, _ *http.Request) {
+	fmt.Fprint(w, `{"data":[{"id":"instant","max_model_len":2000000}]}`)
 }
 
 func (m *instantModel) chat(w http.ResponseWriter, r *http.Request) {
@@ -103,14 +104,38 @@ func (m *instantModel) job(command []string) job {
 			}
 			return cmp.Or(m.fault, prints(lastWords)(stdout, stderr))
 		},
-		turn: func() time.Duration { return m.last.Sub(m.first) / time.Duration(m.turns) },
+		turn: func() time.Duration { return m.last.Sub(m.first) / time.Duration(max(1, m.turns)) },
 	}
+}
+
+func (d *desk) configureModel(turns int) *instantModel {
+	m := d.serveModel(turns)
+	d.write("home/config.yaml", "model: bench/instant\nproviders:\n  bench:\n    kind: vllm\n    url: "+m.url+"\n")
+	return m
+}
+
+// firstRequests weighs the prompt and the tools' schemas of each tab.
+func firstRequests(l *lab, r row) error {
+	const most = 10_000
+	for _, tab := range []string{"chat", "cowork", "code"} {
+		d := &desk{lab: l, dir: filepath.Join(l.root, r.name, tab)}
+		m := d.configureModel(0)
+		_, err := d.time(m.job(d.play("states: {greet: {agent: Hello, with: {tab: " + tab + "}}}")))
+		for _, cleanup := range d.cleanup {
+			cleanup()
+		}
+		if err != nil {
+			return err
+		}
+		verdict := map[bool]string{true: "met", false: "**missed**"}[m.size <= most]
+		printCells(r.name, r.lines[0].work+": "+tab, fmt.Sprint(m.size, " bytes"), "", "", "", "at most 10,000 bytes", verdict)
+	}
+	return nil
 }
 
 func axAgent(turns int) workload {
 	return func(d *desk) job {
-		m := d.serveModel(turns)
-		d.write("home/config.yaml", "model: bench/instant\nproviders:\n  bench:\n    kind: vllm\n    url: "+m.url+"\n")
+		m := d.configureModel(turns)
 		return m.job(d.play(fmt.Sprintf(`states:
   read:
     agent: Read all the pages.

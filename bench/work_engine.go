@@ -120,6 +120,22 @@ func langGraphCounter(n int) workload {
 	}
 }
 
+// axHistory times the listing of n stored runs.
+func axHistory(n int) workload {
+	return func(d *desk) job {
+		play := d.play("states: {say: {run: echo}}")
+		for range n {
+			d.check(d.command(play).Run())
+		}
+		return job{command: []string{d.ax, "runs", "-n", "0"}, verify: func(stdout, _ string) error {
+			if listed := strings.Count(stdout, "succeeded"); listed != n {
+				return fmt.Errorf("it listed %d runs", listed)
+			}
+			return nil
+		}}
+	}
+}
+
 // axResume times the resume of a run that failed after n shell steps, each of which is on record.
 func axResume(n int) workload {
 	return func(d *desk) job {

@@ -2,25 +2,20 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	"ax/internal/app/temporal/devserver"
 )
 
+var temporal = &peer{name: "temporal", program: cmp.Or(os.Getenv("AX_E2E_TEMPORAL"), "temporal"), install: "`eval \"$(e2e/temporal.sh)\"`"}
+
 // onTemporal plays a workload's playbook on one worker and a development server, both on this machine and both untimed.
 func onTemporal(local workload) workload {
 	return func(d *desk) job {
 		j := local(d)
-		program, err := exec.LookPath(cmp.Or(os.Getenv("AX_E2E_TEMPORAL"), "temporal"))
-		if err != nil {
-			d.check(fmt.Errorf(`this row needs Temporal's command line, which eval "$(e2e/temporal.sh)" installs: %w`, err))
-			return j
-		}
 		d.check(devserver.Build(filepath.Dir(d.ax), "CGO_ENABLED=0"))
-		server, err := devserver.Start(program, "")
+		server, err := devserver.Start(temporal.program, "")
 		if d.check(err); err != nil {
 			return j
 		}
