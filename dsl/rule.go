@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -91,4 +92,10 @@ func (c *checker) rules() {
 			c.Report(source.At(node), "the rule %q: %v", node.Value, err)
 		}
 	}
+}
+
+// IsLooser reports whether a permission mode lets more run unasked than another. No mode at all is the loosest.
+func IsLooser(mode, than string) bool {
+	loosestFirst := []string{"bypass", "accept-edits", "default", "plan", "deny"}
+	return slices.Index(loosestFirst, mode) < slices.Index(loosestFirst, than)
 }

@@ -18,16 +18,6 @@ type Twig struct {
 	from  int // where its value starts
 }
 
-// Child returns the value of a key of this map, or "".
-func (t *Twig) Child(key string) string {
-	for _, child := range t.Children {
-		if child.Key == key {
-			return child.Value
-		}
-	}
-	return ""
-}
-
 func (t *Twig) add(key string, depth, from int) *Twig {
 	child := &Twig{Key: key, Parent: t, depth: depth, from: from}
 	t.Children = append(t.Children, child)

@@ -47,7 +47,7 @@ func (a *App) Preferences() (Preferences, error) {
 	if shown.Permissions.Mode = cmp.Or(settings.Permissions.Mode, "default"); shown.HostsPinned {
 		shown.AllowHosts = admin.AllowHosts
 	}
-	if isLooser(shown.Permissions.Mode, admin.Permissions.Mode) {
+	if dsl.IsLooser(shown.Permissions.Mode, admin.Permissions.Mode) {
 		shown.Permissions.Mode = admin.Permissions.Mode
 	}
 	for _, name := range slices.Sorted(maps.Keys(settings.Providers)) {
@@ -59,11 +59,6 @@ func (a *App) Preferences() (Preferences, error) {
 		shown.Providers = append(shown.Providers, ShownProvider{name, provider.Kind, address, provider.APIKey != ""})
 	}
 	return shown, cmp.Or(adminErr, err)
-}
-
-func isLooser(mode, than string) bool {
-	loosestFirst := []string{"bypass", "accept-edits", "default", "plan", "deny"}
-	return slices.Index(loosestFirst, mode) < slices.Index(loosestFirst, than)
 }
 
 // Prefer changes settings by their dotted keys, in order; nil removes one. It refuses what the administrator has ruled out.
@@ -80,7 +75,7 @@ func (a *App) Prefer(changes value.Map) error {
 			return invalidf("%s cannot be set here: edit %s", key, config.Path(a.Home))
 		case key == "mode" && admin.Mode != "", key == "allow_hosts" && admin.AllowHosts != nil:
 			return invalidf("the administrator has set %s", key)
-		case key == "permissions.mode" && v != nil && isLooser(mode, admin.Permissions.Mode):
+		case key == "permissions.mode" && v != nil && dsl.IsLooser(mode, admin.Permissions.Mode):
 			return invalidf("the administrator allows no mode looser than %s", admin.Permissions.Mode)
 		}
 	}

@@ -82,8 +82,7 @@ func (a Admin) tightenedBy(later Admin) Admin {
 	if a.AllowHosts == nil {
 		a.AllowHosts = later.AllowHosts
 	}
-	loosestFirst := []string{"", "bypass", "accept-edits", "default", "plan", "deny"}
-	if slices.Index(loosestFirst, later.Permissions.Mode) > slices.Index(loosestFirst, a.Permissions.Mode) {
+	if dsl.IsLooser(a.Permissions.Mode, later.Permissions.Mode) {
 		a.Permissions.Mode = later.Permissions.Mode
 	}
 	a.Permissions.Ask = slices.Concat(a.Permissions.Ask, later.Permissions.Ask)

@@ -6,7 +6,6 @@ package policy
 
 import (
 	"cmp"
-	"slices"
 
 	"ax/dsl"
 	"ax/dsl/value"
@@ -27,8 +26,7 @@ const (
 )
 
 func stricter(a, b Mode) Mode {
-	loosestFirst := []Mode{Bypass, AcceptEdits, Default, Plan, ReadOnly}
-	if slices.Index(loosestFirst, b) > slices.Index(loosestFirst, a) {
+	if dsl.IsLooser(string(a), string(b)) {
 		return b
 	}
 	return a
