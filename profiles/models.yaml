@@ -21,6 +21,8 @@ states:
     value: ${{ find(vars.families, lower(inputs.model) contains .name) }}
 outputs:
   usable: "${{ inputs.window in [0, states.family.window] ? states.family.usable : inputs.window }}"
-  profile: "${{ inputs.billions > 0 && inputs.billions < 9 ? 'strict' : find(vars.profiles, lower(inputs.model) matches .name).profile }}"
+  profile: >-
+    ${{ inputs.billions > 0 && inputs.billions < 9 ? "strict"
+        : find(vars.profiles, lower(inputs.model) matches .name).profile }}
   # The very smallest models invent tools and arguments unless the server holds them to JSON.
   constrain: ${{ inputs.billions > 0 && inputs.billions < 3 }}

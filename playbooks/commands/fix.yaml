@@ -11,8 +11,12 @@ states:
   fix:
     playbook: do
     with: >-
-      ${{ merge(inputs.chat_turn, {tab: "code", task: inputs.problem != nil ? "Find the cause of this problem, and fix it: " + inputs.problem :
-      "Fix the failing tests. Change the code, not the tests.\n" + states.before?.text}) }}
+      ${{ merge(inputs.chat_turn, {
+            tab: "code",
+            task: inputs.problem != nil
+              ? "Find the cause of this problem, and fix it: " + inputs.problem
+              : "Fix the failing tests. Change the code, not the tests.\n" + states.before?.text
+          }) }}
   after:
     if: inputs.problem == nil
     tool: test_loop

@@ -46,12 +46,17 @@ states:
       tables: ${{ states.tables }}
   # A small model tries YAML for what the form has no job for, or did not wholly read. The very smallest cannot.
   _write:
-    if: states._form == nil || (states._form.general || states._form.unclear || len(states._form.unread) > 0) && states.size?.constrain == false
+    if: >-
+      states._form == nil
+      || (states._form.general || states._form.unclear || len(states._form.unread) > 0)
+         && states.size?.constrain == false
     playbook: commands/parts/write
     with: *request
     on_error: continue
   undrafted:
-    if: states._write?.error != nil && (states._form == nil || states._form.unclear || states._write?.error.kind != "verify")
+    if: >-
+      states._write?.error != nil
+      && (states._form == nil || states._form.unclear || states._write?.error.kind != "verify")
     fail: "Nothing was saved: ${{ states._write?.error.message }}"
     with:
       kind: ${{ states._write?.error.kind }}
@@ -106,5 +111,8 @@ states:
     fail: ${{ states.read.path }} exists, and is never replaced. Name another file
     with: {kind: input}
 outputs: >-
-  ${{ states.save == nil ? {message: "Nothing was saved."} : merge(inputs.confirmed ? {playbook: trim(states.shown)} : {},
-  {saved: states.read.path, play: states.read.ref}, states.schedule != nil ? {schedule: states.schedule?.text} : {}) }}
+  ${{ states.save == nil ? {message: "Nothing was saved."}
+      : merge(
+          inputs.confirmed ? {playbook: trim(states.shown)} : {},
+          {saved: states.read.path, play: states.read.ref},
+          states.schedule != nil ? {schedule: states.schedule?.text} : {}) }}

@@ -90,7 +90,8 @@ states:
       # Nor does good syntax close a finding, which may have come from the tests.
       code: >-
         ${{ let findings = states.code?.findings ?? [];
-            let checked = len(inputs.files) > len(vars.documents) || "code" in inputs.open || states.code?.built == true;
+            let checked = len(inputs.files) > len(vars.documents)
+              || "code" in inputs.open || states.code?.built == true;
             len(findings) > 0 || inputs.finishing && checked ? findings : nil }}
 
   # A reviewer costs a model's time, so it sees only work in which the other gates found nothing.

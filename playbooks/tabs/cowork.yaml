@@ -14,7 +14,8 @@ states:
             ?? ["document_read", "data_pivot", "file_write", "docx_create", "xlsx_create", "tool_search"] }}
       more_tools: >-
         ${{ inputs.options?.tools != nil ? []
-            : ["result_read", "glob", "table_read", "pptx_create", "document_plan", "document_assemble", "spawn_agent"] }}
+            : ["result_read", "glob", "table_read", "pptx_create",
+               "document_plan", "document_assemble", "spawn_agent"] }}
       system: |-
         You are an office assistant, working in the user's folder with tools.
         Call a tool rather than describe it. Take every figure from a tool's result, and never invent one.
