@@ -12,9 +12,6 @@ import (
 	"ax/internal/text"
 )
 
-// Names are the values of data-theme, in the order in which they are offered.
-var Names = []string{"system", "dark", "light", "oled", "nord", "monokai", "catppuccin", "sepia", "custom"}
-
 //go:embed themes.css
 var builtin string
 
