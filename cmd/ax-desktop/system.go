@@ -4,6 +4,7 @@ package main
 
 import (
 	"image"
+	"runtime"
 	"sync"
 
 	"github.com/wailsapp/wails/v3/pkg/application"
@@ -17,13 +18,24 @@ import (
 type system struct {
 	gui      *application.App
 	launcher *application.WebviewWindow
-	size     image.Point // the launcher's; touched only on the main thread
 	tray     *application.SystemTray
 	menu     *application.Menu
+
+	// The launcher's. Only the main thread touches them.
+	size    image.Point
+	opacity int
 
 	mutex     sync.Mutex
 	workspace *application.WebviewWindow         // nil while it is closed
 	notifier  *notifications.NotificationService // nil if the system has none for us
+}
+
+// noDevices is for every window: without a list, Wails grants a page on Windows all that it asks for.
+func noDevices() map[application.PermissionType]application.Permission {
+	return map[application.PermissionType]application.Permission{
+		application.PermissionCamera: application.PermissionDeny, application.PermissionMicrophone: application.PermissionDeny,
+		application.PermissionGeolocation: application.PermissionDeny,
+	}
 }
 
 // makeLauncher loads the page into a hidden window, so that the hotkey has only to show it.
@@ -32,16 +44,21 @@ func (s *system) makeLauncher(path string, l *launcher.Launcher) {
 	s.launcher = s.gui.Window.NewWithOptions(application.WebviewWindowOptions{
 		Title: "ax", URL: path + pageOptions, Width: launcher.Width, Height: launcher.Height,
 		Hidden: true, Frameless: true, AlwaysOnTop: true, BackgroundType: application.BackgroundTypeTransparent,
-		DefaultContextMenuDisabled: true,
-		Linux:                      application.LinuxWindow{WindowIsTranslucent: true, WebviewGpuPolicy: application.WebviewGpuPolicyNever},
-		Windows:                    application.WindowsWindow{HiddenOnTaskbar: true, DisableFramelessWindowDecorations: true},
+		DefaultContextMenuDisabled: true, Permissions: noDevices(),
+		Linux:   application.LinuxWindow{WindowIsTranslucent: true, WebviewGpuPolicy: application.WebviewGpuPolicyNever},
+		Windows: application.WindowsWindow{HiddenOnTaskbar: true, DisableFramelessWindowDecorations: true},
 		Mac: application.MacWindow{
 			Backdrop: application.MacBackdropTransparent, CornerRadius: 12, WindowClass: application.MacWindowClassPanel,
 			PanelPreferences:   application.MacPanelPreferences{FloatingPanel: true, NonActivating: true},
 			CollectionBehavior: application.MacWindowCollectionBehaviorCanJoinAllSpaces | application.MacWindowCollectionBehaviorFullScreenAuxiliary,
 		},
 	})
-	s.launcher.OnWindowEvent(events.Common.WindowLostFocus, func(*application.WindowEvent) { l.Blur() })
+	s.launcher.OnWindowEvent(events.Common.WindowLostFocus, func(*application.WindowEvent) {
+		// The news may be old. And Windows sends it also when the keyboard passes from the window to its own web view.
+		if !s.launcher.IsFocused() {
+			l.Blur()
+		}
+	})
 	s.launcher.RegisterHook(events.Common.WindowClosing, func(event *application.WindowEvent) {
 		event.Cancel()
 		go l.Hide()
@@ -50,16 +67,20 @@ func (s *system) makeLauncher(path string, l *launcher.Launcher) {
 
 func (s *system) Show(place func(screen image.Rectangle) image.Rectangle, opacity int) {
 	application.InvokeSync(func() {
-		if screen := s.gui.Screen.GetPrimary(); screen != nil {
-			area := screen.WorkArea
+		if area := s.workArea(); !area.IsEmpty() {
 			at := place(image.Rect(area.X, area.Y, area.X+area.Width, area.Y+area.Height))
-			if at.Size() != s.size {
-				s.launcher.SetSize(at.Dx(), at.Dy())
+			// Windows sizes a window in pixels, so there it is sized for each screen's scale.
+			if at.Size() != s.size || runtime.GOOS == "windows" {
+				s.launcher.SetBounds(application.Rect{X: at.Min.X, Y: at.Min.Y, Width: at.Dx(), Height: at.Dy()})
+			} else {
+				s.launcher.SetPosition(at.Min.X, at.Min.Y)
 			}
-			s.launcher.SetPosition(at.Min.X, at.Min.Y)
 			s.size = at.Size()
 		}
-		s.fade(opacity)
+		if opacity != s.opacity {
+			s.opacity = opacity
+			s.fade(opacity)
+		}
 		s.launcher.Show()
 		s.launcher.Focus()
 	})
@@ -78,7 +99,7 @@ func (s *system) Browse(url string, orKeep bool) {
 		s.workspace.Focus()
 		return
 	}
-	s.workspace = s.gui.Window.NewWithOptions(application.WebviewWindowOptions{Title: "ax", URL: url, Width: 1200, Height: 800, MinWidth: 480, MinHeight: 400})
+	s.workspace = s.gui.Window.NewWithOptions(application.WebviewWindowOptions{Title: "ax", URL: url, Width: 1200, Height: 800, MinWidth: 480, MinHeight: 400, Permissions: noDevices()})
 	s.workspace.OnWindowEvent(events.Common.WindowClosing, func(*application.WindowEvent) {
 		s.mutex.Lock()
 		defer s.mutex.Unlock()

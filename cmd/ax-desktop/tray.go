@@ -7,6 +7,7 @@ import (
 	"html"
 	"runtime"
 	"strings"
+	"time"
 
 	"github.com/wailsapp/wails/v3/pkg/application"
 	"github.com/wailsapp/wails/v3/pkg/services/notifications"
@@ -39,8 +40,8 @@ func (s *system) SetTray(menu tray.Menu) {
 	s.tray.SetMenu(s.menu)
 	s.tray.SetTooltip(menu.Tooltip)
 	s.setIcon(menu.Badge)
-	if before != nil {
-		application.InvokeSync(before.Destroy)
+	if before != nil { // not at once: it may be open, and would be emptied under the pointer
+		time.AfterFunc(time.Minute, func() { application.InvokeAsync(before.Destroy) })
 	}
 }
 
