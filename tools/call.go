@@ -18,6 +18,8 @@ type Call struct {
 	Network Dialer
 	// Preserve, if set, is given the absolute path of each file before it is written, moved or removed, so that undo can put it back.
 	Preserve func(path string) error
+	// PreserveAhead, if set, saves many files with one sync, where Preserve would sync for each.
+	PreserveAhead func(paths []string) error
 	// Reply is empty until the tool's [Request] has been met. It then holds {answer, by}, or {outputs} and perhaps {error}.
 	Reply value.Map
 	// Guard, if set, has the last word on every path. Ask it through [Call.Allow].

@@ -74,6 +74,20 @@ func (c *Call) Remove(path string) error {
 	return c.explain(path, c.inParent(entry, false, (*os.Root).Remove))
 }
 
+// Foretell tells undo of the many paths that are about to be renamed or removed, so that it saves them with one sync.
+func (c *Call) Foretell(paths []string) (err error) {
+	if c.PreserveAhead == nil {
+		return nil
+	}
+	entries := make([]string, len(paths))
+	for i, path := range paths {
+		if entries[i], err = c.reachEntry(path); err != nil {
+			return err
+		}
+	}
+	return c.PreserveAhead(entries)
+}
+
 // Rename moves a file, a link or a whole folder, replacing a file at to, and makes to's folder if need be.
 // It moves nothing unless all that is in a folder may be changed, in both places.
 func (c *Call) Rename(from, to string) error {

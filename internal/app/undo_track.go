@@ -71,6 +71,14 @@ func (n nodes) track(ctx context.Context, call *tools.Call, effect engine.Effect
 		}
 		return step.Preserve(path)
 	}
+	call.PreserveAhead = func(paths []string) error {
+		for _, path := range paths {
+			if err := n.sparingSecrets(effect, path); err != nil {
+				return err
+			}
+		}
+		return step.PreserveAhead(paths)
+	}
 	if tool := n.toolOf(effect); effect.Name == engine.Shell || tool != nil && tool.Effect == tools.Dangerous {
 		call.Run = commandRun{call.Run, step}
 	}

@@ -42,6 +42,15 @@ func (s *Step) Preserve(path string) error {
 	return s.preserve(paths)
 }
 
+// PreserveAhead is [tools.Call.PreserveAhead]. It takes only plain files, whose folders have no links in their paths.
+func (s *Step) PreserveAhead(paths []string) error {
+	files := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return glance(path).Kind != file })
+	if len(files) == 0 {
+		return nil
+	}
+	return s.preserve(files)
+}
+
 func (s *Step) giveUp(dir string) error {
 	r := s.recorder
 	return r.do(func() error {

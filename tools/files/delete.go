@@ -67,10 +67,15 @@ func doomed(ctx context.Context, call *tools.Call, args deleteArgs) ([]member, e
 
 // removeMembers removes nothing unless the rules let it remove all.
 func removeMembers(ctx context.Context, call *tools.Call, members []member) error {
-	for _, m := range members {
+	paths := make([]string, len(members))
+	for i, m := range members {
 		if err := call.Allow(m.abs, tools.Writing); err != nil {
 			return err
 		}
+		paths[i] = m.abs
+	}
+	if err := call.Foretell(paths); err != nil {
+		return err
 	}
 	for _, m := range slices.Backward(members) {
 		if err := ctx.Err(); err != nil {

@@ -183,12 +183,16 @@ func fillParts(template string, m member, count int) string {
 // renameAll does all of a plan or, as far as it can take things back, none.
 // A file whose name another is to get steps aside first.
 func renameAll(ctx context.Context, call *tools.Call, plan []renaming) error {
+	var sources []string
 	wanted := map[string]bool{}
 	for _, r := range plan {
 		if err := cmp.Or(call.Allow(call.Abs(r.From), tools.Writing), call.Allow(call.Abs(r.To), tools.Writing)); err != nil {
 			return err
 		}
-		wanted[nameKey(r.To)] = true
+		wanted[nameKey(r.To)], sources = true, append(sources, r.From)
+	}
+	if err := call.Foretell(sources); err != nil {
+		return err
 	}
 	var first, last []renaming
 	for _, r := range plan {

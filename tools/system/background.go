@@ -130,7 +130,7 @@ func (js *jobs) start(ctx context.Context, call *tools.Call, args startArgs) (*j
 		return nil, err
 	}
 	detached := *call // the step ends first, and with it its place in the journal
-	detached.Run, detached.Preserve = nil, nil
+	detached.Run, detached.Preserve, detached.PreserveAhead = nil, nil, nil
 	go j.run(lifetime, &detached)
 
 	if args.WaitFor != "" {
