@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/install.sh"
 
 if has apt-get; then
-  apt_install xvfb openbox xcompmgr xdotool dbus-daemon libwebkit2gtk-4.1-0 fonts-nanum
+  apt_install xvfb openbox xcompmgr xdotool xclip libxtst6 dbus-daemon libwebkit2gtk-4.1-0 fonts-nanum
 else
-  say "install Xvfb, openbox, xcompmgr, xdotool, dbus-daemon and WebKitGTK 4.1"
+  say "install Xvfb, openbox, xcompmgr, xdotool, xclip, dbus-daemon and WebKitGTK 4.1"
 fi

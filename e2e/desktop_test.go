@@ -55,6 +55,7 @@ func TestDesktop(t *testing.T) {
 		}
 	}
 	t.Run("launcher", func(t *testing.T) { startDesktop(t, programs).testLauncher() })
+	t.Run("services", func(t *testing.T) { startDesktop(t, programs).testServices() })
 	t.Run("tray", func(t *testing.T) { startDesktop(t, programs, "A-space").testTray() })
 }
 
@@ -136,8 +137,8 @@ func (d *desktop) testTray() {
 
 	d.run(d.bin("ax"), "schedule", "add", "greet")
 	d.choose("External")
+	d.confirm("confirm", func() bool { return d.holds(".config/ax/config.yaml", "mode: external") })
 	d.menuItem("Mode: external")
-	d.awaitFile(".config/ax/config.yaml", "mode: external")
 	d.xdotool("key", "ctrl+alt+g")
 	d.eventually("a notification", func() bool {
 		d.mutex.Lock()
@@ -154,9 +155,54 @@ func (d *desktop) testTray() {
 	d.must(d.Write(".config/ax/playbooks/stamp.yaml", "states: {stamp: {run: echo stamped > stamp.txt}}"))
 	d.run(d.bin("ax"), "config", "set", "launcher.favourites", "[stamp]")
 	d.choose("▶ stamp")
-	d.awaitFile("ax workspace/stamp.txt", "stamped")
+	d.confirm("favourite", func() bool { return d.holds("ax workspace/stamp.txt", "stamped") })
 	d.choose("Quit ax")
 	d.must(d.program.Wait())
+}
+
+// confirm agrees to what the tray's menu has asked for, which any program on the bus could have.
+func (d *desktop) confirm(name string, isDone func() bool) {
+	d.t.Helper()
+	d.awaitLauncher()
+	if d.shoot(name); isDone() {
+		d.t.Fatalf("%s: a click on the menu was enough", name)
+	}
+	d.pressUntil("ctrl+2", isDone)
+}
+
+func (d *desktop) testServices() {
+	const entry = ".config/autostart/ax-desktop.desktop"
+	d.run(d.bin("ax"), "tool", "snippet", "action=save", "name=sum", "keyword=;sum", "text=1200*11")
+	d.must(d.Write(".config/ax/config.yaml", "launcher: {theme: dark, start_at_login: true, expand_snippets: true}\n"))
+	d.awaitFile(entry, `ax-desktop" "--background"`)
+
+	history := func() string { return d.run(d.bin("ax"), "tool", "clipboard_history") }
+	d.must(d.Write("copy.txt", "회의는 3시"))
+	d.repeatUntil("a copy", func() { // one that was made before the desktop watched is not recorded
+		_, err := d.Launch("xclip", "-quiet", "-selection", "clipboard", "copy.txt")
+		d.must(err)
+	}, func() bool { return strings.Contains(history(), "회의는 3시") })
+	for _, name := range []string{"ax.db", "ax.db-wal"} {
+		if d.holds(".config/ax/"+name, "회의는 3시") {
+			d.t.Errorf("%s holds the copy unencrypted", name)
+		}
+	}
+
+	// The launcher's box stands for any program's. The sum is copied only if the keyword was replaced.
+	d.xdotool("key", "alt+space")
+	d.awaitLauncher()
+	d.xdotool("type", ";sum")
+	d.eventually("the tall row of a sum", func() bool {
+		ends := d.screen.Pixels(image.Rect(800, 222, 801, 285))
+		return bytes.Equal(ends[:len(ends)-4], ends[4:]) && !bytes.Equal(ends[:4], d.screen.Pixels(image.Rect(800, 211, 801, 212)))
+	})
+	time.Sleep(time.Second) // for the last characters
+	d.shoot("snippet")
+	d.pressUntil("Return", func() bool { return !d.isShown(launcherSize) })
+	d.eventually("the snippet's sum on the clipboard", func() bool { return strings.Contains(history(), "13200") })
+
+	d.run(d.bin("ax"), "config", "set", "launcher.start_at_login", "false")
+	d.eventually("the entry to go", func() bool { return !d.holds(entry, "ax-desktop") })
 }
 
 func (d *desktop) must(err error) {
@@ -211,13 +257,18 @@ func (d *desktop) awaitLauncher() {
 // pressUntil presses a key, again if the page had yet to show what it is for.
 func (d *desktop) pressUntil(key string, isDone func() bool) {
 	d.t.Helper()
-	var pressed time.Time
-	d.eventually("the effect of "+key, func() bool {
+	d.repeatUntil(key, func() { d.xdotool("key", key) }, isDone)
+}
+
+func (d *desktop) repeatUntil(what string, do func(), isDone func() bool) {
+	d.t.Helper()
+	var last time.Time
+	d.eventually("the effect of "+what, func() bool {
 		if isDone() {
 			return true
-		} else if time.Since(pressed) > time.Second {
-			d.xdotool("key", key)
-			pressed = time.Now()
+		} else if time.Since(last) > time.Second {
+			do()
+			last = time.Now()
 		}
 		return false
 	})

@@ -36,10 +36,12 @@ type Session struct {
 	started []*exec.Cmd
 }
 
-// Build compiles a program that links Wails, and returns its path.
+// Build compiles a program as a release does, without cgo, and returns its path.
 func Build(dir, pkg string) (string, error) {
 	path := filepath.Join(dir, filepath.Base(pkg))
-	if output, err := exec.Command("go", "build", "-tags", "desktop,production,purego,gtk3", "-o", path, pkg).CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-tags", "desktop,production,purego,gtk3", "-o", path, pkg)
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("cannot build %s: %w\n%s", pkg, err, output)
 	}
 	return path, nil
