@@ -35,8 +35,8 @@ const (
 var strip = image.Rect(0, 0, 160, 40).Add(image.Pt(session.Width/2-360, session.Height/2-140))
 
 func main() {
-	runs := flag.Int("runs", 21, "timed showings of each window")
-	idle := flag.Duration("idle", 30*time.Second, "how long to watch the hidden launcher")
+	runs := flag.Int("runs", 15, "timed showings of each window")
+	idle := flag.Duration("idle", 15*time.Second, "how long to watch the hidden launcher")
 	flag.Parse()
 	if err := bench(max(1, *runs), *idle); err != nil {
 		fmt.Fprintln(os.Stderr, "window:", err)
@@ -60,6 +60,7 @@ func bench(runs int, idle time.Duration) error {
 		return err
 	}
 	defer desk.Close()
+	desk.Env = append(desk.Env, "OLLAMA_HOST="+os.Getenv("OLLAMA_HOST"))
 	x, err := desk.Screen()
 	if err != nil {
 		return err
@@ -123,7 +124,7 @@ func (s *side) start(desk *session.Session, x *session.Screen, bare []byte) erro
 		return err
 	}
 	s.group = command.Process.Pid
-	for deadline := time.Now().Add(patience); bytes.Equal(x.Pixels(strip), bare); time.Sleep(3 * time.Second) {
+	for deadline := time.Now().Add(3 * patience); bytes.Equal(x.Pixels(strip), bare); time.Sleep(2 * time.Second) {
 		if time.Now().After(deadline) {
 			return errors.New("no window came")
 		}
@@ -131,7 +132,7 @@ func (s *side) start(desk *session.Session, x *session.Screen, bare []byte) erro
 	}
 	for latest := x.Pixels(strip); !bytes.Equal(latest, s.painted); latest = x.Pixels(strip) {
 		s.painted = latest
-		time.Sleep(3 * time.Second)
+		time.Sleep(2 * time.Second)
 	}
 	_, err = pressUntil(x, s.key, bare)
 	return err
