@@ -149,7 +149,7 @@ func (w *Worker) Attend(ctx context.Context, id, order string) (Stand, error) {
 
 func (w *Worker) find(id string) error {
 	if _, err := journal.Size(w.app.runFolder(id)); !isName(id) || errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("a worker of this queue has the workspace %s, and run %s was not started in that folder: give both the same one with -C, or use another --queue", w.workspace, id)
+		return fmt.Errorf("a worker of this queue has the workspace %s, and run %s is not in that folder: unless it was withdrawn or pruned, give both the same one with -C, or use another --queue", w.workspace, id)
 	}
 	return nil
 }
