@@ -110,6 +110,7 @@ func (e *Expression) Check(scope Scope) (*value.Type, []Fault) {
 	t := c.visit(&e.tree.Node)
 	if len(c.faults) == 0 {
 		var err error
+		ast.Walk(&e.tree.Node, pathJoiner{})
 		config := *compilerConfig() // the compiler writes to its configuration's cache
 		if e.program, err = compiler.Compile(e.tree, &config); err != nil {
 			message, _, _ := strings.Cut(err.Error(), "\n")

@@ -25,6 +25,7 @@ var compilerConfig = sync.OnceValue(func() *conf.Config {
 		"name":  infallible(func(a ...any) any { return a[0].(Env).Value(a[1].(string)) }),
 		"entry": func(a ...any) (any, error) { return readEntry(a[0].(Env), a[1], a[2].(*site)) },
 		"field": func(a ...any) (any, error) { return readField(a[0], a[1], a[2].(*site)) },
+		"path":  func(a ...any) (any, error) { return a[1].(*path).read(a[0].(Env)) },
 		"now":   func(a ...any) (any, error) { return a[0].(Env).Now() },
 		"value": func(a ...any) (any, error) { return normalize(a[0]) },
 		"bool":  needBool, "list": needList, "map": makeMap, "slice": slice,
