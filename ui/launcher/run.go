@@ -32,18 +32,20 @@ func (l *Launcher) Ask(ref string) error {
 		return err
 	}
 	playbook := session.Playbook
+	var asking *screen
 	start := func(inputs value.Map) error {
-		return l.play(playbook.Name, live.Request{Ref: ref, Workspace: workspace, Inputs: inputs, Origin: app.Origin{Trigger: value.MapOf("kind", "launcher")}})
+		return l.play(playbook.Name, asking, live.Request{Ref: ref, Workspace: workspace, Inputs: inputs, Origin: app.Origin{Trigger: value.MapOf("kind", "launcher")}})
 	}
 	if len(playbook.Inputs.Fields) == 0 {
 		return start(value.Map{})
 	}
-	l.push(l.newForm(playbook.Name, playbook.Description, l.say("Run"), playbook.Inputs.Fields, start).screen)
+	asking = l.newForm(playbook.Name, playbook.Description, l.say("Run"), playbook.Inputs.Fields, start).screen
+	l.push(asking)
 	return nil
 }
 
-// play starts a run, and shows its progress.
-func (l *Launcher) play(name string, request live.Request) error {
+// play starts a run, and shows its progress in the place of its form, if it had one.
+func (l *Launcher) play(name string, form *screen, request live.Request) error {
 	request.Origin.Run = app.NewRunID(time.Now())
 	r := l.newRun(request.Origin.Run, name)
 	l.push(r.screen) // first, since the run may put a screen of its own on top
@@ -51,9 +53,10 @@ func (l *Launcher) play(name string, request live.Request) error {
 		l.drop(r.screen)
 		return err
 	}
-	l.navigate(func(stack []*screen) []*screen { // the form has done its job
+	l.navigate(func(stack []*screen) []*screen {
+		stack = slices.DeleteFunc(stack, func(s *screen) bool { return s == form })
 		if at := slices.Index(stack, r.screen); at > 0 {
-			return append([]*screen{l.home()}, stack[at:]...)
+			return append(l.cleared(stack[:at]), stack[at:]...)
 		}
 		return stack
 	})

@@ -62,9 +62,17 @@ func (l *Launcher) push(s *screen) {
 	l.navigate(func(stack []*screen) []*screen { return append(stack, s) })
 }
 
-// swap puts a screen in the place of all but the search.
+// isIrreplaceable tells a form, a note or a playbook's list, which is lost if it is left. A run or a chat can be opened again.
+func (s *screen) isIrreplaceable() bool { return s.kind != talkKind && s.stays != nil && s.stays() }
+
+// cleared gives a new search, with those of the screens that must not be lost.
+func (l *Launcher) cleared(stack []*screen) []*screen {
+	return append([]*screen{l.home()}, slices.DeleteFunc(slices.Clone(stack), func(s *screen) bool { return !s.isIrreplaceable() })...)
+}
+
+// swap puts a screen in the place of all that can be left.
 func (l *Launcher) swap(s *screen) {
-	l.navigate(func([]*screen) []*screen { return []*screen{l.home(), s} })
+	l.navigate(func(stack []*screen) []*screen { return append(l.cleared(stack), s) })
 }
 
 // drop takes a screen away, with those above it.

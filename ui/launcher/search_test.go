@@ -202,6 +202,20 @@ func TestANoteOutlastsALossOfFocus(t *testing.T) {
 	u.awaits("the note in its widget", func(v launcher.View) bool { return slices.Contains(v.Widgets[0].Lines, "call Minji") })
 }
 
+func TestANoteOutlastsWhatIsOpenedOverIt(t *testing.T) {
+	u := newUser(t, map[string]string{playbooks + "quick.yaml": "states: {a: {run: echo finished}}"})
+	u.opens("notes", "Quick notes")
+	u.types("call Minji")
+	u.l.ShowSettings()
+	if err := u.l.Ask("quick"); err != nil {
+		t.Fatal(err)
+	}
+	u.does("", "Copy the result")
+	if u.l.Show(); u.l.View().Text != "call Minji" {
+		t.Errorf("the launcher shows %+v", u.l.View())
+	}
+}
+
 func TestTheKeyThatTookTheFocusAwayDoesNotOpenTheWindowAgain(t *testing.T) {
 	u := newUser(t, nil)
 	u.l.Blur()

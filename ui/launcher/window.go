@@ -123,7 +123,7 @@ func (l *Launcher) Hide() {
 // finish closes the window after it has done its job. A job that a hotkey did, with the window closed, disturbs nothing.
 func (l *Launcher) finish() {
 	if l.isVisible() {
-		l.hide(func(*screen) bool { return false })
+		l.hide(func(s *screen) bool { return s != l.top() && s.isIrreplaceable() })
 	} else {
 		l.Hide()
 	}
