@@ -3,8 +3,10 @@ package desktop
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"time"
 	"unicode/utf16"
 	"unsafe"
@@ -155,6 +157,9 @@ func WithShell(use func() error) error {
 
 // Open asks the shell itself: cmd's start would read the target as code, and a job would end the app with ax.
 func Open(_ context.Context, target string) error {
+	if info, err := os.Stat(target); err == nil && info.IsDir() { // for the folder "plans", the shell would sooner run a plans.bat beside it
+		target = strings.TrimRight(target, `\/`) + `\`
+	}
 	name, err := windows.UTF16PtrFromString(target)
 	if err != nil {
 		return err

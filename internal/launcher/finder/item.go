@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -77,12 +76,8 @@ func Open(ctx context.Context, item Item) error {
 	if !isPath(item.Kind) || !filepath.IsAbs(item.Target) {
 		return fmt.Errorf("%s is not an app, or the full path of a file or a folder", item.Target)
 	}
-	info, err := os.Stat(item.Target)
-	if err != nil {
+	if _, err := os.Stat(item.Target); err != nil {
 		return err
-	}
-	if info.IsDir() && runtime.GOOS == "windows" { // for the folder "plans", its shell would sooner run a plans.bat beside it
-		item.Target = strings.TrimRight(item.Target, `\/`) + `\`
 	}
 	return desktop.Open(ctx, item.Target)
 }
