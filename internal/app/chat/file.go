@@ -66,6 +66,8 @@ func List(a *app.App) (chats []State) {
 	for _, entry := range entries {
 		if state, err := readState(folder(a, entry.Name())); err == nil {
 			chats = append(chats, state)
+		} else if !errors.Is(err, fs.ErrNotExist) && a.Notice != nil {
+			a.Notice("a chat is left out: " + err.Error())
 		}
 	}
 	slices.SortFunc(chats, func(a, b State) int { return cmp.Or(b.Updated.Compare(a.Updated), cmp.Compare(b.ID, a.ID)) })
