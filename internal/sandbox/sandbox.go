@@ -103,12 +103,13 @@ func (b *Box) Start(spec process.Spec) (*process.Tree, error) {
 	if !Available() {
 		return process.Start(spec)
 	}
-	spec, err := b.wrap(spec)
-	if err != nil {
-		return nil, err
+	return b.start(spec)
+}
+
+func closeAll(files []*os.File) {
+	for _, file := range files {
+		file.Close()
 	}
-	defer spec.Extra.Close()
-	return process.Start(spec)
 }
 
 // Available reports whether this computer enforces all of a confinement.
@@ -142,8 +143,8 @@ func probe() error {
 	if err != nil {
 		return err
 	}
-	defer spec.Extra.Close()
-	trial := exec.Cmd{Path: spec.Path, Args: spec.Args, Dir: spec.Dir, Env: []string{}, ExtraFiles: []*os.File{spec.Extra}}
+	defer closeAll(spec.Extra)
+	trial := exec.Cmd{Path: spec.Path, Args: spec.Args, Dir: spec.Dir, Env: []string{}, ExtraFiles: spec.Extra}
 	if said, err := trial.CombinedOutput(); err != nil {
 		return fmt.Errorf("%s does not work here (%w) %s", Mechanism, err, bytes.TrimSpace(said))
 	}

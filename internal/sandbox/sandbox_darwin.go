@@ -40,6 +40,14 @@ const (
 `
 )
 
+func (b *Box) start(spec process.Spec) (*process.Tree, error) {
+	spec, err := b.wrap(spec)
+	if err != nil {
+		return nil, err
+	}
+	return process.Start(spec)
+}
+
 func (b *Box) wrap(spec process.Spec) (process.Spec, error) {
 	seatbelt, err := launcher()
 	var profile strings.Builder

@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -31,12 +30,12 @@ func launcher() (string, error) {
 	return "", errors.New("install the package bubblewrap to get one")
 }
 
-func (b *Box) wrap(spec process.Spec) (process.Spec, error) {
+func (b *Box) wrap(spec process.Spec, covers ...string) (process.Spec, error) {
 	bwrap, err := launcher()
 	if err != nil {
 		return spec, err
 	}
-	options := append(b.mounts(), "--unshare-user", "--unshare-pid", "--unshare-ipc", "--cap-drop", "ALL", "--chdir", spec.Dir)
+	options := append(b.mounts(covers), "--unshare-user", "--unshare-pid", "--unshare-ipc", "--cap-drop", "ALL", "--chdir", spec.Dir)
 	if b.offline {
 		options = append(options, "--unshare-net")
 	}
@@ -53,17 +52,18 @@ func (b *Box) wrap(spec process.Spec) (process.Spec, error) {
 	if err != nil {
 		return spec, err
 	}
-	spec.Extra = os.NewFile(uintptr(fd), "options")
-	if _, err := spec.Extra.WriteAt([]byte(strings.Join(options, "\x00")+"\x00"), 0); err != nil {
-		return spec, errors.Join(err, spec.Extra.Close())
+	file := os.NewFile(uintptr(fd), "options")
+	if _, err := file.WriteAt([]byte(strings.Join(options, "\x00")+"\x00"), 0); err != nil {
+		return spec, errors.Join(err, file.Close())
 	}
+	spec.Extra = []*os.File{file}
 	spec.Args = append([]string{"bwrap", "--args", "3", "--", spec.Path}, spec.Args[1:]...)
 	spec.Path, spec.Env = bwrap, nil
 	return spec, nil
 }
 
 // mounts lays out the disk. A later one covers an earlier one.
-func (b *Box) mounts() []string {
+func (b *Box) mounts(covers []string) []string {
 	options := []string{"--ro-bind", "/", "/", "--dev", "/dev", "--tmpfs", "/run"}
 	bind := func(how string, paths ...string) {
 		for _, path := range paths {
@@ -79,34 +79,11 @@ func (b *Box) mounts() []string {
 	bind("--ro-bind", b.mountable...)
 	options = append(options, "--proc", "/proc")
 	bind("--ro-bind", "/proc/sys") // root could write there without any capability
-	for _, socket := range b.sockets() {
-		options = append(options, "--ro-bind", "/dev/null", socket)
-	}
+	options = append(options, covers...)
 	for _, folder := range b.hidden {
 		options = append(options, "--tmpfs", folder, "--remount-ro", folder)
 	}
 	return options
-}
-
-// sockets lists the services, such as tmux or Docker, that would act for a program. A read-only mount does not stop it connecting.
-func (b *Box) sockets() (found []string) {
-	table, _ := os.ReadFile("/proc/net/unix")
-	seen := map[string]bool{}
-	for line := range strings.Lines(string(table)) {
-		_, name, isFile := strings.Cut(strings.TrimSuffix(line, "\n"), " /")
-		if !isFile || seen[name] {
-			continue
-		}
-		seen[name] = true
-		path, err := filepath.EvalSymlinks("/" + name)
-		if err != nil || b.inWritable(path) || slices.ContainsFunc([]string{"/run", "/dev"}, func(hidden string) bool { return inside(path, hidden) }) {
-			continue
-		}
-		if info, err := os.Lstat(path); err == nil && info.Mode().Type() == fs.ModeSocket {
-			found = append(found, path)
-		}
-	}
-	return found
 }
 
 // OpenFile opens a resolved path, and fails if a program has put a link in it since.

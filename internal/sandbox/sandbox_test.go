@@ -317,3 +317,25 @@ func BenchmarkProgram(b *testing.B) {
 		})
 	}
 }
+
+// Browsers and editors make and remove sockets all day.
+func TestASocketThatGoesAwayStopsNoProgram(t *testing.T) {
+	needSandbox(t)
+	s, folder := newSite(t), t.TempDir()
+	ctx, stop := context.WithCancel(t.Context())
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for i := 0; ctx.Err() == nil; i++ {
+			if socket, err := net.Listen("unix", filepath.Join(folder, fmt.Sprint(i))); err == nil {
+				time.Sleep(20 * time.Millisecond)
+				socket.Close()
+			}
+			time.Sleep(20 * time.Millisecond)
+		}
+	}()
+	defer func() { stop(); <-stopped }()
+	for range 40 {
+		s.prints(t, "/bin/echo ran", "ran")
+	}
+}

@@ -17,6 +17,8 @@ func launcher() (string, error) { return "", errNone }
 
 func (*Box) wrap(spec process.Spec) (process.Spec, error) { return spec, errNone }
 
+func (*Box) start(process.Spec) (*process.Tree, error) { return nil, errNone }
+
 // OpenFile opens a resolved path.
 func OpenFile(path string, flag int, perm fs.FileMode) (*os.File, error) {
 	return os.OpenFile(path, flag, perm)

@@ -14,7 +14,7 @@ type Spec struct {
 	Dir   string
 	Env   []string    // all of it
 	Files [3]*os.File // nil is the null device
-	Extra *os.File    // if set, descriptor 3; not on Windows
+	Extra []*os.File  // descriptors from 3 on; not on Windows
 
 	Tethered bool // it must end if ax is killed, as on Windows every program does
 	// Announce, if set, is given tokens for [EndSurvivors]: one before the start, so that

@@ -36,9 +36,7 @@ func Start(spec Spec) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	if spec.Extra != nil {
-		files = append(files, spec.Extra)
-	}
+	files = append(files, spec.Extra...)
 	tree := &Tree{birth: "unborn", mark: fmt.Sprintf("%s=%d.", markName(), starts.Add(1))}
 	if spec.Announce != nil {
 		spec.Announce(tree.Token())
