@@ -33,6 +33,7 @@ func (s *step) runProgram(c *utility.Call, path string, args []string) int {
 	}
 	for _, pump := range pumps {
 		pump.sink.Close()
+		aside(pump.run) // only now, while the program loads
 	}
 	if errors.Is(err, syscall.ENOEXEC) {
 		return s.runScript(c, path, args)
@@ -159,7 +160,6 @@ func newPump(to *destination) (*pump, error) {
 	}
 	p := &pump{source: source, sink: sink, to: to, done: make(chan struct{})}
 	p.seam()
-	aside(p.run)
 	return p, nil
 }
 
