@@ -81,7 +81,9 @@ func TestASnippetExpandsInAnotherProgram(t *testing.T) {
 	defer user32("DestroyWindow", field)
 	user32("SetForegroundWindow", field)
 	go func() {
-		_ = expander.Run(t.Context(), func() ([]snippets.Snippet, error) { return []snippets.Snippet{{Keyword: ";ok", Text: "네,\nyes"}}, nil })
+		_ = expander.Run(t.Context(), func() ([]snippets.Snippet, error) {
+			return []snippets.Snippet{{Keyword: ";ok", Text: "네,\nyes"}}, nil
+		})
 	}()
 	pump := func(span time.Duration) {
 		message := new([8]uintptr)
