@@ -33,11 +33,7 @@ func (t *Table) openCSV(content string) error {
 		file.separator = file.findSeparator()
 	}
 	t.rows, t.separator = file.each, file.separator
-	err := t.findHeader()
-	if len(file.content) >= aheadFrom {
-		t.rows = readAhead(t.rows)
-	}
-	return err
+	return t.findHeader()
 }
 
 // findSeparator picks the separator that splits the most of the first rows, and then the most evenly.
