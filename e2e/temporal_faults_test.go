@@ -74,7 +74,7 @@ outputs: {said: "${{ states.all.model.text }}"}
 	if got := m.read("risky") + m.read("safe") + m.read("far"); got != "A\nA\nB\nB\n" || calls.Load() != 2 {
 		m.Errorf("the held steps ran on %q, and the model was called %d times", got, calls.Load())
 	}
-	if workers := m.eachOnce("log", 20); workers["A"] != 10 || workers["B"] != 10 {
+	if workers := m.eachOnce(20); workers["A"] != 10 || workers["B"] != 10 {
 		m.Errorf("the workers did %v", workers)
 	}
 }
@@ -101,7 +101,7 @@ states:
 	})
 	_ = stalled.Process.Signal(syscall.SIGCONT)
 	play.ends(0)
-	if m.eachOnce("log", 10); m.read("first") != "A\n" {
+	if m.eachOnce(10); m.read("first") != "A\n" {
 		m.Errorf("the held step ran on %q", m.read("first"))
 	}
 }
@@ -199,7 +199,7 @@ states:
 	m.untilHolds("log", "\n120 ")
 	m.put("go", "")
 	play.ends(0, "Succeeded")
-	if workers := m.eachOnce("log", 120); len(workers) != 2 || strings.Count(m.read("long"), "\n") != 1 {
+	if workers := m.eachOnce(120); len(workers) != 2 || strings.Count(m.read("long"), "\n") != 1 {
 		m.Errorf("the workers did %v, and the long step ran on %q", workers, m.read("long"))
 	}
 }
@@ -225,7 +225,7 @@ states:
 	m.elsewhere().worker("A")
 	m.elsewhere().worker("B")
 	run := runIn(m.ax(m.on("play", "p.yaml")...).ends(0))
-	m.eachOnce("log", 450)
+	m.eachOnce(450)
 	journal, _ := os.ReadFile(filepath.Join(m.dir, ".ax", "temporal", "runs", run, "journal"))
 	// One session starts the run and one plays it: a third would be a replay.
 	histories, sessions := len(m.histories(run)), strings.Count(string(journal), "\tsession\t")
@@ -250,7 +250,7 @@ outputs: {sum: "${{ sum(map(states.each, int(.stdout))) }}"}
 	m.elsewhere().worker("B")
 	began := time.Now()
 	m.ax(m.on("play", "p.yaml")...).ends(0, "sum: 12502500")
-	workers := m.eachOnce("log", 5000)
+	workers := m.eachOnce(5000)
 	if m.Logf("5,000 items took %s: %v", time.Since(began).Round(time.Second), workers); workers["A"] < 500 || workers["B"] < 500 {
 		m.Error("the work was not shared")
 	}

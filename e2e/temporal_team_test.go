@@ -201,19 +201,19 @@ func (m team) histories(run string) (histories []string) {
 	}
 }
 
-// eachOnce checks that a file has a line for each number from 1 to n, and none twice. It returns the workers that wrote them.
-func (m team) eachOnce(name string, n int) map[string]int {
+// eachOnce checks that the log has a line for each number from 1 to n, and none twice. It returns the workers that wrote them.
+func (m team) eachOnce(n int) map[string]int {
 	m.Helper()
 	times, workers := map[string]int{}, map[string]int{}
-	for line := range strings.Lines(m.read(name)) {
+	for line := range strings.Lines(m.read("log")) {
 		number, worker, _ := strings.Cut(strings.TrimSpace(line), " ")
 		times[number]++
 		if workers[worker]++; times[number] > 1 {
-			m.Errorf("%s: step %s was repeated", name, number)
+			m.Errorf("step %s was repeated", number)
 		}
 	}
 	if len(times) != n {
-		m.Errorf("%s: %d steps were done, want %d", name, len(times), n)
+		m.Errorf("%d steps were done, want %d", len(times), n)
 	}
 	return workers
 }

@@ -161,6 +161,7 @@ func TestBatchRename(t *testing.T) {
 	w.gives("3", "count", "batch_rename", "glob", "*.jpg", "replace", "{n}{ext}", "preview", true)
 	w.refuses("would both be called", "batch_rename", "find", `\d+`, "replace", "")
 	w.refuses("would both be called", "batch_rename", "names", value.MapOf("p1.jpg", "NOTE.txt"))
+	w.refuses("give one folder as path", "batch_rename", "glob", "**/*.jpg", "replace", "{n}{ext}")
 	w.refuses("not a file name", "batch_rename", "replace", "../{name}")
 	w.contains(".", before)
 	w.run("batch_rename", "names", value.MapOf("p1.jpg", "p2.jpg", "p2.jpg", "p1.jpg"))

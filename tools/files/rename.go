@@ -83,6 +83,9 @@ func planRenames(call *tools.Call, args renameArgs) ([]renaming, error) {
 	if (args.Replace == nil) == (args.Names == nil) {
 		return nil, invalid("give either replace or names")
 	}
+	if strings.Contains(args.Glob, "/") {
+		return nil, invalid("glob: %q reaches into other folders: give one folder as path, and a pattern of names such as *.jpg", args.Glob)
+	}
 	entries, err := appendEntries(call, nil, member{abs: call.Locate(args.Path)})
 	if err != nil {
 		return nil, err

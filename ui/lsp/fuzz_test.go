@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"errors"
 	"io"
 	"strings"
 	"testing"
@@ -34,7 +35,7 @@ func FuzzServe(f *testing.F) {
 		frames := 0
 		for replies := bufio.NewReader(&out); ; frames++ {
 			frame, err := readFrame(replies)
-			if err == io.EOF && frames >= len(questions) {
+			if errors.Is(err, io.EOF) && frames >= len(questions) {
 				return
 			} else if err != nil || !json.Valid(frame) {
 				t.Fatalf("after %d frames came %q: %v", frames, frame, err)
