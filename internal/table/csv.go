@@ -33,7 +33,11 @@ func (t *Table) openCSV(content string) error {
 		file.separator = file.findSeparator()
 	}
 	t.rows, t.separator = file.each, file.separator
-	return t.findHeader()
+	err := t.findHeader()
+	if len(file.content) >= aheadFrom {
+		t.rows = readAhead(t.rows)
+	}
+	return err
 }
 
 // findSeparator picks the separator that splits the most of the first rows, and then the most evenly.
