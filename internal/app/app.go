@@ -40,10 +40,11 @@ func New() (*App, error) {
 			loaded, err := config.Load(path)
 			return loaded, Invalid(err)
 		}),
-		Admin: sync.OnceValues(func() (config.Admin, error) {
+		// Read each time, so that a new policy binds the next run of a daemon that is already up.
+		Admin: func() (config.Admin, error) {
 			loaded, err := config.LoadAdmin()
 			return loaded, Invalid(err)
-		}),
+		},
 	}, nil
 }
 
