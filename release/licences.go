@@ -15,6 +15,9 @@ import (
 
 var licenceName = regexp.MustCompile(`(?i)^((un)?licen[cs]e|copying|notice|patents)`)
 
+// unlicensed is the one module known to state no terms. Any other stops the release.
+const unlicensed = "github.com/nexus-rpc/nexus-proto-annotations"
+
 // licencesOf gathers the licences of Go and of every module that the programs link.
 func licencesOf(builds []*buildinfo.BuildInfo) (file, error) {
 	modules := map[string]bool{}
@@ -40,7 +43,10 @@ func licencesOf(builds []*buildinfo.BuildInfo) (file, error) {
 			return file{}, err
 		}
 		entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return e.IsDir() || !licenceName.MatchString(e.Name()) })
-		if len(entries) == 0 {
+		if strings.HasPrefix(name, unlicensed+" ") && len(entries) == 0 {
+			fmt.Fprintln(os.Stderr, "release: before publishing ax-temporal, find out the terms of", name)
+			fmt.Fprintf(&text, "==== %s\n\nThis module, which Temporal's API links into ax-temporal, comes with no licence file.\n\n", name)
+		} else if len(entries) == 0 {
 			return file{}, fmt.Errorf("%s has no licence file, so it cannot be shipped", name)
 		}
 		for _, entry := range entries {
