@@ -2,7 +2,7 @@
 //
 //	go run ./release [-out FOLDER] [-targets linux/amd64,windows/amd64]
 //
-// It needs only Go and git, on any system. The version is the one that Go takes from the commit's tag.
+// It needs only Go and git, on any system. The version is the commit's tag, as git describes it.
 package main
 
 import (
@@ -32,13 +32,18 @@ func release(out string, targets []string) error {
 	if err != nil {
 		return err
 	}
+	version, err := output(exec.Command("git", "describe", "--tags", "--always", "--dirty"))
+	if err != nil {
+		return err
+	}
+	version = strings.TrimSpace(version)
 	if err := os.MkdirAll(out, 0o755); err != nil {
 		return err
 	}
 	var checksums bytes.Buffer
 	for _, target := range targets {
 		system, processor, _ := strings.Cut(target, "/")
-		programs, builds, err := build(system, processor)
+		programs, builds, err := build(version, system, processor)
 		if err != nil {
 			return fmt.Errorf("%s: %w", target, err)
 		}
@@ -46,7 +51,7 @@ func release(out string, targets []string) error {
 		if err != nil {
 			return err
 		}
-		folder := fmt.Sprintf("ax-%s-%s-%s", builds[0].Main.Version, system, processor)
+		folder := fmt.Sprintf("ax-%s-%s-%s", version, system, processor)
 		pack, name := packTar, folder+".tar.gz"
 		if system == "windows" {
 			pack, name = packZip, folder+".zip"
@@ -80,7 +85,7 @@ func programsFor(system string) []program {
 	return []program{{name: "ax"}, {name: "ax-temporal"}, desktop}
 }
 
-func build(system, processor string) (files []file, builds []*buildinfo.BuildInfo, err error) {
+func build(version, system, processor string) (files []file, builds []*buildinfo.BuildInfo, err error) {
 	folder, err := os.MkdirTemp("", "ax-release-")
 	if err != nil {
 		return nil, nil, err
@@ -91,7 +96,8 @@ func build(system, processor string) (files []file, builds []*buildinfo.BuildInf
 		if system == "windows" {
 			path += ".exe"
 		}
-		command := exec.Command("go", "build", "-trimpath", "-tags", p.tags, "-ldflags", "-s -w "+p.linkerFlags, "-o", path, "./cmd/"+p.name)
+		linkerFlags := "-s -w -X ax/ui/cli.release=" + version + " " + p.linkerFlags
+		command := exec.Command("go", "build", "-trimpath", "-tags", p.tags, "-ldflags", linkerFlags, "-o", path, "./cmd/"+p.name)
 		command.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+processor)
 		if _, err := output(command); err != nil {
 			return nil, nil, err

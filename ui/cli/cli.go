@@ -136,7 +136,13 @@ func (c *cli) prepare() (err error) {
 	return err
 }
 
+// release is set by the linker when an archive is built.
+var release string
+
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
 		return info.Main.Version
 	}
